@@ -1,0 +1,13 @@
+package io.zarrjet.cli;
+
+/// The run from which the launcher makes its ahead-of-time cache: classes loaded here start faster ever after.
+///
+/// It runs after every build, so it must be short, use no network and leave no file behind. Its output is discarded.
+public final class Training {
+    private Training() {}
+
+    /// Exercises the common commands.
+    public static void main(String[] args) {
+        Main.run("--help");
+    }
+}

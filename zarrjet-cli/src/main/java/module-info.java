@@ -1,0 +1,12 @@
+import org.jspecify.annotations.NullMarked;
+
+/// The `zarrjet` command line. It uses only what the library exports.
+@NullMarked
+module io.zarrjet.cli {
+    requires info.picocli;
+    requires io.zarrjet;
+    requires me.tongfei.progressbar;
+
+    opens io.zarrjet.cli to
+            info.picocli;
+}

@@ -1,0 +1,14 @@
+import org.jspecify.annotations.NullMarked;
+
+/// Reads and writes Zarr arrays and groups. Nothing is null unless it is marked `@Nullable`.
+@NullMarked
+module io.zarrjet {
+    requires transitive org.jspecify;
+    requires aircompressor.v3;
+    requires com.github.benmanes.caffeine;
+    requires com.github.luben.zstd_jni;
+    requires java.net.http;
+    requires org.apache.commons.compress;
+    requires org.tukaani.xz;
+    requires tools.jackson.core;
+}
