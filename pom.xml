@@ -32,6 +32,7 @@
     <!-- Each tag's profile replaces its own property, so that several can be on at once. -->
     <excluded.peers>peers</excluded.peers>
     <excluded.s3>s3</excluded.s3>
+    <peers.folder>${user.home}/.cache/zarrjet-peers</peers.folder>
     <!-- Extra flags for a module's test JVM. -->
     <argLine/>
     <!-- Off: matters of taste, checks that fight low-level code, and those that misread Markdown Javadoc. -->
@@ -151,6 +152,7 @@
             <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:-UsePerfData ${argLine}</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <ZARRJET_PEERS>${peers.folder}</ZARRJET_PEERS>
             </environmentVariables>
             <systemPropertyVariables>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
@@ -237,6 +239,17 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>peers-folder</id>
+      <activation>
+        <property>
+          <name>env.ZARRJET_PEERS</name>
+        </property>
+      </activation>
+      <properties>
+        <peers.folder>${env.ZARRJET_PEERS}</peers.folder>
+      </properties>
     </profile>
     <profile>
       <id>peers</id>

@@ -40,3 +40,11 @@ find_jdk() {
     return 1
   }
 }
+
+# use_utf8: Java takes the encoding of file names from the locale, and in the C locale cannot open a non-ASCII path.
+# A UTF-8 locale is replaced too, since one that is named but not installed acts as C. Other encodings are respected.
+use_utf8() {
+  case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
+    C | POSIX | *[Uu][Tt][Ff]*8*) if [[ $OSTYPE == darwin* ]]; then export LC_ALL=en_US.UTF-8; else export LC_ALL=C.UTF-8; fi ;;
+  esac
+}

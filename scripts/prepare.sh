@@ -1,0 +1,90 @@
+# shellcheck shell=bash disable=SC2154
+# The launcher's slow path. It keeps finished builds under .launcher/:
+#
+#   current                 the name of the build to run; replaced atomically
+#   build.XXXXXX/lib/       the jars, never changed once current
+#               /inputs     the paths that it was made from; /sum is their checksum, /stamp when that was taken
+#               /jdk-V/     zstd's native library and the ahead-of-time cache, for one JDK
+#
+# A rebuild makes a new folder, so a running command keeps its jars. One launcher at a time works here, under a lock
+# that the system drops when the holder dies.
+
+prepare() {
+  cd "$root" && mkdir -p "$state" && exec 9>"$state/lock" || return 1
+  # macOS has no flock command. The lock belongs to the open file, so it outlives perl.
+  if command -v flock >/dev/null; then flock 9; else perl -e 'flock(STDIN, 2) or die $!' <&9; fi || return 1
+
+  if ! { load_build && { untouched || same_content; }; }; then
+    rebuild || return 1
+  fi
+  [[ -d $build/jdk-$jdk_version ]] || unpack_zstd
+  [[ ${ZARRJET_AOT:-} == 0 || -e $build/jdk-$jdk_version/trained ]] || train
+}
+
+# checksums PATH...: one line for each file.
+checksums() {
+  find "$@" -type f -exec cksum {} + 2>/dev/null | LC_ALL=C sort
+}
+
+# same_content: switching branches and back, or an editor's scratch file, changes times but needs no build.
+same_content() {
+  touch "$state/stamp"
+  # shellcheck disable=SC2046
+  [[ $(checksums $(<"$build/inputs")) == "$(<"$build/sum")" ]] && mv "$state/stamp" "$build/stamp"
+}
+
+rebuild() {
+  local previous=${build:-} out=zarrjet-cli/target/launcher before module
+  # Both are taken first, so that an edit made during the build causes another.
+  touch "$state/stamp"
+  before=$(checksums pom.xml .mvn zarrjet-*/pom.xml zarrjet-*/src/main)
+  [[ -t 2 ]] && echo "zarrjet: building..."
+  ./build --quiet -Dquick -Dmaven.test.skip -Dbuild.folder=target/launcher -DincludeScope=runtime \
+    --projects zarrjet-cli --also-make clean package dependency:copy-dependencies 9>&- || return 1
+
+  build=$(mktemp -d "$state/build.XXXXXX") && chmod 755 "$build" && mkdir "$build/lib" &&
+    mv "$out"/dependency/*.jar "$out"/zarrjet-cli-*.jar "$build/lib" || return 1
+  {
+    printf '%s\n' pom.xml .mvn
+    for module in zarrjet-*; do
+      compgen -G "$build/lib/$module-[0-9]*.jar" >/dev/null && printf '%s\n' "$module/pom.xml" "$module/src/main"
+    done
+  } >"$build/inputs"
+  sed 's/^/ /' "$build/inputs" | grep -F -f /dev/stdin <(echo "$before") >"$build/sum"
+  mv "$state/stamp" "$build/stamp" && echo "${build##*/}" >"$state/next" && mv "$state/next" "$state/current" || return 1
+  remove_old_builds "$previous"
+}
+
+# remove_old_builds PREVIOUS: spares builds that a process names, and PREVIOUS, which a launcher may be about to start.
+remove_old_builds() {
+  local running old
+  running=$(ps -A -ww -o args= 2>/dev/null) || return 0
+  for old in "$state"/build.*; do
+    [[ $old == "$build" || $old == "$1" || $running == *"${old##*/}"* ]] || rm -rf "$old"
+  done
+}
+
+# unpack_zstd: saves zstd-jni from copying its library to a temporary file on every run, as it does on other platforms.
+unpack_zstd() {
+  local folder=$build/jdk-$jdk_version scratch=$build/scratch platform
+  mkdir -p "$folder" "$scratch"
+  case $(grep -E '^OS_(ARCH|NAME)=' "$JAVA_HOME/release" | sort | cut -d'"' -f2 | tr '\n' ' ') in
+    'x86_64 Linux ') platform=linux/amd64 ;;
+    'aarch64 Linux ') platform=linux/aarch64 ;;
+    'x86_64 Darwin ') platform=darwin/x86_64 ;;
+    'aarch64 Darwin ') platform=darwin/aarch64 ;;
+  esac
+  [[ ${platform:-} ]] && (cd "$scratch" && "$JAVA_HOME/bin/jar" xf "$build"/lib/zstd-jni-*.jar "$platform" &&
+    mv "$platform"/libzstd-jni* "$folder") >/dev/null 2>&1
+  rm -rf "$scratch"
+}
+
+# train: tried once for each build and JDK. Without a cache commands only start slower, so a failure is just logged.
+train() {
+  local folder=$build/jdk-$jdk_version
+  set_flags ''
+  (cd "$folder" && unset JDK_JAVA_OPTIONS JAVA_TOOL_OPTIONS &&
+    "$JAVA_HOME/bin/java" "${flags[@]}" -XX:AOTCacheOutput=new.aot io.zarrjet.cli.Training &&
+    mv new.aot "$cache") >"$folder/training.log" 2>&1 9>&-
+  touch "$folder/trained"
+}
