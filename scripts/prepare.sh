@@ -5,6 +5,7 @@
 #   build.XXXXXX/lib/       the jars, never changed once current
 #               /inputs     the paths that it was made from; /sum is their checksum, /stamp when that was taken
 #               /jdk-V/     zstd's native library and the ahead-of-time cache, for one JDK
+#   picocli-V.jar           picocli in a form that the cache accepts
 #
 # A rebuild makes a new folder, so a running command keeps its jars. One launcher at a time works here, under a lock
 # that the system drops when the holder dies.
@@ -44,6 +45,7 @@ rebuild() {
 
   build=$(mktemp -d "$state/build.XXXXXX") && chmod 755 "$build" && mkdir "$build/lib" &&
     mv "$out"/dependency/*.jar "$out"/zarrjet-cli-*.jar "$build/lib" || return 1
+  make_cacheable "$build"/lib/picocli-*.jar
   {
     printf '%s\n' pom.xml .mvn
     for module in zarrjet-*; do
@@ -53,6 +55,13 @@ rebuild() {
   sed 's/^/ /' "$build/inputs" | grep -F -f /dev/stdin <(echo "$before") >"$build/sum"
   mv "$state/stamp" "$build/stamp" && echo "${build##*/}" >"$state/next" && mv "$state/next" "$state/current" || return 1
   remove_old_builds "$previous"
+}
+
+# make_cacheable JAR: see AddStackMaps.java. Done once for each version; on a failure the jar stays as it is.
+make_cacheable() {
+  local kept=$state/${1##*/}
+  [[ -e $kept ]] || { "$JAVA_HOME/bin/java" scripts/AddStackMaps.java "$1" "$kept.new" && mv "$kept.new" "$kept"; } &&
+    cp "$kept" "$1.new" && mv "$1.new" "$1"
 }
 
 # remove_old_builds PREVIOUS: spares builds that a process names, and PREVIOUS, which a launcher may be about to start.
