@@ -9,5 +9,7 @@ public final class Training {
     /// Exercises the common commands.
     public static void main(String[] args) {
         Main.run("--help");
+        // Real commands end this way, and it loads the logging classes.
+        System.exit(0);
     }
 }
