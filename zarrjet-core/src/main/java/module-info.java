@@ -11,4 +11,13 @@ module io.zarrjet {
     requires org.apache.commons.compress;
     requires org.tukaani.xz;
     requires tools.jackson.core;
+
+    exports io.zarrjet;
+    exports io.zarrjet.codec;
+    exports io.zarrjet.io;
+    exports io.zarrjet.nd;
+    exports io.zarrjet.store;
+
+    uses io.zarrjet.codec.CodecProvider;
+    uses io.zarrjet.store.StoreProvider;
 }

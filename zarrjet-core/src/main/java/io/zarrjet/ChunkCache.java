@@ -1,0 +1,4 @@
+package io.zarrjet;
+
+/// Decoded chunks kept in memory.
+public final class ChunkCache {}

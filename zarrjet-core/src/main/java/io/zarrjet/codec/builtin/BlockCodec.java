@@ -1,0 +1,27 @@
+package io.zarrjet.codec.builtin;
+
+import io.zarrjet.codec.Codec;
+import java.lang.foreign.MemorySegment;
+
+/// A codec whose output is made of blocks that decode by themselves.
+///
+/// A partial read then decodes only the blocks that it needs, and a whole one moves each block to its place while it is
+/// still in the cache.
+public interface BlockCodec extends Codec {
+    /// Parses the header of `in`, which is native and outlives the result.
+    ///
+    /// @throws io.zarrjet.io.CorruptDataException if it is damaged
+    Blocks blocks(MemorySegment in);
+
+    /// The blocks of one encoded value. Several threads may decode at once.
+    interface Blocks {
+        /// The decoded size that the header declares. Compare it with the expected size before trusting it.
+        long decodedSize();
+
+        /// The decoded size of each block but the last, which may be shorter. At least 1.
+        long blockSize();
+
+        /// Decodes one block into `out`, which is native and has exactly its size.
+        void decode(long block, MemorySegment out);
+    }
+}

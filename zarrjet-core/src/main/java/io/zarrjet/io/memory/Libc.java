@@ -1,0 +1,86 @@
+package io.zarrjet.io.memory;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
+/// Anonymous mappings with transparent huge pages, on 64-bit Linux.
+///
+/// Page faults dominate a large read, and a huge page takes one fault for 512. The kernel zeroes a page when it is
+/// first touched, so that cost is spread over the threads that fill it, and untouched pages cost nothing.
+@SuppressWarnings("restricted")
+final class Libc {
+    static final long HUGE_PAGE = 2L << 20;
+
+    private static final int PROT_READ_WRITE = 3;
+    private static final int MAP_PRIVATE_ANONYMOUS = 0x22;
+    private static final int MADV_HUGEPAGE = 14;
+
+    // Linking a signature takes tens of milliseconds, so all three functions share one. Each argument travels in a
+    // register of its own on these platforms, and a function ignores the registers that it has no use for.
+    private final MethodHandle call = Linker.nativeLinker()
+            .downcallHandle(
+                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG));
+    private final MemorySegment mmap = find("mmap");
+    private final MemorySegment munmap = find("munmap");
+    private final MemorySegment madvise = find("madvise");
+
+    private Libc() {}
+
+    /// Returns null on other platforms, and where native access is denied.
+    static @Nullable Libc link() {
+        String arch = System.getProperty("os.arch", "");
+        if (!"Linux".equals(System.getProperty("os.name")) || !(arch.equals("amd64") || arch.equals("aarch64"))) {
+            return null;
+        }
+        try {
+            return new Libc();
+        } catch (IllegalCallerException | UnsupportedOperationException | NoSuchElementException e) {
+            System.getLogger("io.zarrjet")
+                    .log(
+                            System.Logger.Level.WARNING,
+                            "Large buffers are slower without native access: start Java with"
+                                    + " --enable-native-access=ALL-UNNAMED, or =io.zarrjet on the module path");
+            return null;
+        }
+    }
+
+    private static MemorySegment find(String name) {
+        return Linker.nativeLinker().defaultLookup().findOrThrow(name);
+    }
+
+    /// Maps `size` zero bytes, and returns the address for [#unmap]. The bytes start at [#aligned] of it.
+    long map(long size) {
+        long address = invoke(mmap, 0, size + HUGE_PAGE, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS);
+        if (address == -1) {
+            throw new OutOfMemoryError("cannot allocate " + size + " bytes of native memory");
+        }
+        // Only advice: a kernel without huge pages refuses it, and the memory works all the same.
+        invoke(madvise, aligned(address), size, MADV_HUGEPAGE, 0);
+        return address;
+    }
+
+    void unmap(long address, long size) {
+        invoke(munmap, address, size + HUGE_PAGE, 0, 0);
+    }
+
+    static long aligned(long address) {
+        return (address + HUGE_PAGE - 1) & -HUGE_PAGE;
+    }
+
+    private long invoke(MemorySegment function, long address, long size, int first, int second) {
+        try {
+            return (long) call.invokeExact(function, address, size, first, second, -1, 0L);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new AssertionError(e);
+        }
+    }
+}

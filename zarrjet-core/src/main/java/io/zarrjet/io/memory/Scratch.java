@@ -1,0 +1,50 @@
+package io.zarrjet.io.memory;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/// Native memory on loan from the process's pool. It holds whatever its last user left, and must be closed.
+public final class Scratch implements AutoCloseable {
+    private static final ScratchPool POOL = new ScratchPool(
+            Math.max(128L << 20, (40L << 20) * Runtime.getRuntime().availableProcessors()));
+
+    private final MemorySegment segment;
+    private final @Nullable Tally tally;
+    private @Nullable NativeBlock block;
+
+    private Scratch(long size, @Nullable Tally tally) {
+        NativeBlock taken = POOL.take(size);
+        this.block = taken;
+        this.segment = taken.segment().asSlice(0, size);
+        this.tally = tally;
+        if (tally != null) {
+            tally.countScratch(size);
+        }
+    }
+
+    /// Borrows `size` bytes that no counter sees.
+    public static Scratch take(long size) {
+        return new Scratch(size, null);
+    }
+
+    /// Borrows `size` bytes, and counts them until they are given back.
+    public static Scratch take(long size, Tally tally) {
+        return new Scratch(size, tally);
+    }
+
+    public MemorySegment segment() {
+        return segment;
+    }
+
+    @Override
+    public void close() {
+        NativeBlock held = block;
+        if (held != null) {
+            block = null;
+            if (tally != null) {
+                tally.countScratch(-segment.byteSize());
+            }
+            POOL.give(held);
+        }
+    }
+}

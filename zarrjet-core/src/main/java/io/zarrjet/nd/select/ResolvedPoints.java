@@ -1,0 +1,38 @@
+package io.zarrjet.nd.select;
+
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.nd.strided.View;
+import java.util.Arrays;
+
+/// Single elements, by their positions in the array's C order.
+record ResolvedPoints(long[] arrayShape, long[] positions) implements Resolved {
+    @Override
+    public long[] shape() {
+        return new long[] {positions.length};
+    }
+
+    @Override
+    public Region bounds() {
+        if (positions.length == 0) {
+            return Region.ofShape(new long[arrayShape.length]);
+        }
+        return bind(View.allocate(DataType.BOOL, new long[0]).broadcastTo(shape()))
+                .bounds();
+    }
+
+    @Override
+    public Resolved part(Region ofResult) {
+        return new ResolvedPoints(
+                arrayShape, Arrays.copyOfRange(positions, (int) ofResult.start(0), (int) ofResult.end(0)));
+    }
+
+    @Override
+    public Piece bind(View values) {
+        int[] all = new int[positions.length];
+        Arrays.setAll(all, i -> i);
+        return new PointsPiece(
+                positions, Shapes.strides(arrayShape, 1), arrayShape, new long[arrayShape.length], all, values);
+    }
+}

@@ -1,0 +1,118 @@
+package io.zarrjet.nd.strided;
+
+import java.util.Arrays;
+
+/// Checked arithmetic on shapes and indices.
+public final class Shapes {
+    private Shapes() {}
+
+    public static boolean isEmpty(long[] shape) {
+        for (long extent : shape) {
+            if (extent == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// The number of elements.
+    ///
+    /// @throws IllegalArgumentException if an extent is negative, or the product overflows
+    public static long size(long[] shape) {
+        return byteSize(shape, 1);
+    }
+
+    /// The number of bytes, with the checks of [#size].
+    public static long byteSize(long[] shape, long itemSize) {
+        long size = isEmpty(shape) ? 0 : itemSize;
+        for (long extent : shape) {
+            if (extent < 0 || Math.multiplyHigh(size, extent) != 0 || size * extent < 0) {
+                throw new IllegalArgumentException(
+                        "shape " + Arrays.toString(shape) + (extent < 0 ? " is negative" : " is too large"));
+            }
+            size *= extent;
+        }
+        return size;
+    }
+
+    /// The strides of C order.
+    public static long[] strides(long[] shape, long itemSize) {
+        long[] strides = new long[shape.length];
+        long stride = itemSize;
+        for (int axis = shape.length - 1; axis >= 0; axis--) {
+            strides[axis] = stride;
+            stride *= shape[axis];
+        }
+        return strides;
+    }
+
+    /// The position of an index in C order.
+    public static long ravel(long[] index, long[] shape) {
+        long position = 0;
+        for (int axis = 0; axis < shape.length; axis++) {
+            position = position * shape[axis] + index[axis];
+        }
+        return position;
+    }
+
+    /// The index at a position in C order.
+    public static long[] unravel(long position, long[] shape) {
+        long[] index = new long[shape.length];
+        long rest = position;
+        for (int axis = shape.length - 1; axis >= 0; axis--) {
+            index[axis] = rest % shape[axis];
+            rest /= shape[axis];
+        }
+        return index;
+    }
+
+    /// The values at `order[0]`, `order[1]` and so on.
+    public static long[] permute(long[] values, int[] order) {
+        long[] permuted = new long[order.length];
+        for (int axis = 0; axis < order.length; axis++) {
+            permuted[axis] = values[order[axis]];
+        }
+        return permuted;
+    }
+
+    public static boolean isPermutation(int[] order, int rank) {
+        boolean[] seen = new boolean[rank];
+        for (int axis : order) {
+            if (axis < 0 || axis >= rank || seen[axis]) {
+                return false;
+            }
+            seen[axis] = true;
+        }
+        return order.length == rank;
+    }
+
+    public static long[] plus(long[] a, long[] b) {
+        return combine(a, b, 1);
+    }
+
+    public static long[] minus(long[] a, long[] b) {
+        return combine(a, b, -1);
+    }
+
+    private static long[] combine(long[] a, long[] b, int sign) {
+        if (a.length != b.length) {
+            throw new IllegalArgumentException(Arrays.toString(a) + " and " + Arrays.toString(b) + " differ in rank");
+        }
+        long[] sum = new long[a.length];
+        for (int axis = 0; axis < sum.length; axis++) {
+            sum[axis] = a[axis] + sign * b[axis];
+        }
+        return sum;
+    }
+
+    /// The largest block of at most `maxElements` whose tiles follow one another in C order.
+    public static long[] slab(long[] shape, long maxElements) {
+        long[] slab = new long[shape.length];
+        long room = maxElements;
+        for (int axis = shape.length - 1; axis >= 0; axis--) {
+            slab[axis] = Math.max(1, Math.min(shape[axis], room));
+            room = slab[axis] < shape[axis] ? 1 : room / slab[axis];
+        }
+        return slab;
+    }
+}

@@ -1,0 +1,362 @@
+package io.zarrjet.nd.strided;
+
+import io.zarrjet.io.memory.NativeBlock;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.Selection;
+import io.zarrjet.nd.select.Resolved;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/// Elements at byte strides in a segment. Strides may be negative, and zero where a value is broadcast.
+///
+/// The methods that [NdArray] does not have neither check nor copy the arrays that they take and give.
+public final class View implements NdArray {
+    private static final long MAX_HEAP_BYTES = 4L << 20;
+
+    private final DataType type;
+    private final MemorySegment memory;
+    private final long offset;
+    private final long[] shape;
+    private final long[] strides;
+    private final @Nullable ItemHeap items;
+    private @Nullable NativeBlock owned;
+
+    private View(
+            DataType type, MemorySegment memory, long offset, long[] shape, long[] strides, @Nullable ItemHeap items) {
+        this.type = type;
+        this.memory = memory;
+        this.offset = offset;
+        this.shape = shape;
+        this.strides = strides;
+        this.items = items;
+    }
+
+    public static View allocate(DataType type, long[] shape) {
+        long size = Shapes.byteSize(shape, type.itemSize());
+        if (size <= MAX_HEAP_BYTES) {
+            return over(type, MemorySegment.ofArray(new long[(int) ((size + 7) / 8)]), shape);
+        }
+        NativeBlock block = NativeBlock.forResult(size);
+        View view = over(type, block.segment(), shape);
+        view.owned = block;
+        return view;
+    }
+
+    /// A contiguous view of memory that may hold anything. A variable-length one must be written before it is read.
+    public static View over(DataType type, MemorySegment memory, long[] shape) {
+        ItemHeap items = type.isVariableLength() ? new ItemHeap() : null;
+        return new View(type, memory, 0, shape, Shapes.strides(shape, type.itemSize()), items);
+    }
+
+    public static View wrap(DataType type, MemorySegment memory, long[] shape) {
+        if (type.isVariableLength()) {
+            throw new IllegalArgumentException(type + " elements have no fixed place in memory; use NdArray.allocate");
+        }
+        long size = Shapes.byteSize(shape, type.itemSize());
+        if (memory.byteSize() < size) {
+            throw new IllegalArgumentException(
+                    type + Arrays.toString(shape) + " needs " + size + " bytes, but there are " + memory.byteSize());
+        }
+        return over(type, memory, shape);
+    }
+
+    public static View ofArray(DataType type, MemorySegment array, long[] shape) {
+        View flat = over(type, array, new long[] {array.byteSize() / type.itemSize()});
+        return shape.length == 0 ? flat : flat.reshape(shape);
+    }
+
+    public MemorySegment memory() {
+        return memory;
+    }
+
+    /// Where the element at index 0 lies in [#memory].
+    public long offset() {
+        return offset;
+    }
+
+    public long[] extents() {
+        return shape;
+    }
+
+    public long[] strides() {
+        return strides;
+    }
+
+    public ItemHeap items() {
+        return Objects.requireNonNull(items);
+    }
+
+    public long byteSize() {
+        return Shapes.byteSize(shape, type.itemSize());
+    }
+
+    /// The same memory under another layout.
+    public View with(long offset, long[] shape, long[] strides) {
+        return new View(type, memory, offset, shape, strides, items);
+    }
+
+    public View box(long[] start, long[] extents) {
+        long at = offset;
+        for (int axis = 0; axis < start.length; axis++) {
+            at += start[axis] * strides[axis];
+        }
+        return with(at, extents, strides);
+    }
+
+    public View box(Region region) {
+        return box(region.start(), region.shape());
+    }
+
+    public View readOnly() {
+        return new View(type, memory.asReadOnly(), offset, shape, strides, items);
+    }
+
+    /// Drops old variable-length content ahead of a full overwrite, so that a reused array does not grow.
+    public void recycle() {
+        if (items != null && isContiguous() && offset == 0 && byteSize() == memory.byteSize()) {
+            memory.fill((byte) 0);
+            items.clear();
+        }
+    }
+
+    @Override
+    public DataType dataType() {
+        return type;
+    }
+
+    @Override
+    public long[] shape() {
+        return shape.clone();
+    }
+
+    @Override
+    public int rank() {
+        return shape.length;
+    }
+
+    @Override
+    public long size() {
+        return Shapes.size(shape);
+    }
+
+    @Override
+    public boolean isContiguous() {
+        long expected = type.itemSize();
+        for (int axis = shape.length - 1; axis >= 0; axis--) {
+            if (shape[axis] != 1 && strides[axis] != expected) {
+                return Shapes.isEmpty(shape);
+            }
+            expected *= shape[axis];
+        }
+        return true;
+    }
+
+    @Override
+    public MemorySegment segment() {
+        if (items != null || !isContiguous()) {
+            throw new IllegalStateException(this + " is not one run of memory; copy it, or read it by element");
+        }
+        long size = byteSize();
+        return memory.asSlice(size == 0 ? 0 : offset, size);
+    }
+
+    @Override
+    public void readInto(Region region, NdArray out) {
+        out.copyFrom(view(region));
+    }
+
+    @Override
+    public View view(Selection selection) {
+        return Resolved.of(selection, shape).viewOf(this);
+    }
+
+    @Override
+    public View transpose(int... order) {
+        if (!Shapes.isPermutation(order, shape.length)) {
+            throw new IllegalArgumentException(Arrays.toString(order) + " is no order of the axes of " + this);
+        }
+        return with(offset, Shapes.permute(shape, order), Shapes.permute(strides, order));
+    }
+
+    @Override
+    public View reshape(long... wanted) {
+        if (Shapes.size(wanted) != size() || !isContiguous()) {
+            throw new IllegalArgumentException(
+                    "cannot view " + (isContiguous() ? "" : "the strided ") + this + " as " + Arrays.toString(wanted));
+        }
+        return with(offset, wanted.clone(), Shapes.strides(wanted, type.itemSize()));
+    }
+
+    @Override
+    public View broadcastTo(long... wanted) {
+        long[] repeated = new long[wanted.length];
+        for (int axis = shape.length - 1, to = wanted.length - 1; axis >= 0; axis--, to--) {
+            if (to >= 0 && shape[axis] == wanted[to]) {
+                repeated[to] = strides[axis];
+            } else if (shape[axis] != 1) {
+                throw new IllegalArgumentException("cannot broadcast " + this + " to " + Arrays.toString(wanted));
+            }
+        }
+        Shapes.size(wanted);
+        return new View(type, memory.asReadOnly(), offset, wanted.clone(), repeated, items);
+    }
+
+    @Override
+    public View as(DataType other) {
+        if (other.itemSize() != type.itemSize() || other.isVariableLength() != type.isVariableLength()) {
+            throw new IllegalArgumentException("cannot view " + type + " as " + other + ": their sizes differ");
+        }
+        return new View(other, memory, offset, shape, strides, items);
+    }
+
+    @Override
+    public View field(String name) {
+        long at = offset;
+        for (DataType.Field field : type.fields()) {
+            if (field.name().equals(name)) {
+                long[] inner = field.shape().stream().mapToLong(Long::longValue).toArray();
+                long[] innerStrides = Shapes.strides(inner, field.type().itemSize());
+                return new View(field.type(), memory, at, concat(shape, inner), concat(strides, innerStrides), null);
+            }
+            at += field.byteSize();
+        }
+        throw new IllegalArgumentException(type + " has no field \"" + name + "\"");
+    }
+
+    private static long[] concat(long[] first, long[] second) {
+        return LongStream.concat(Arrays.stream(first), Arrays.stream(second)).toArray();
+    }
+
+    @Override
+    public void copyFrom(NdArray values) {
+        View source = (View) values;
+        if (!source.type.equals(type)) {
+            throw new IllegalArgumentException("cannot copy " + source + " to " + this + ": their types differ");
+        }
+        if (memory.asOverlappingSlice(source.memory).isEmpty()) {
+            Copy.between(source.broadcastTo(shape), this);
+            return;
+        }
+        try (View apart = allocate(type, source.shape)) {
+            Copy.between(source, apart);
+            Copy.between(apart.broadcastTo(shape), this);
+        }
+    }
+
+    @Override
+    public void fill(Object value) {
+        Fill.with((View) NdArray.scalar(type, value), this);
+    }
+
+    private long offsetOf(long[] index) {
+        boolean inside = index.length == shape.length;
+        long at = offset;
+        for (int axis = 0; inside && axis < index.length; axis++) {
+            inside = index[axis] >= 0 && index[axis] < shape[axis];
+            at += index[axis] * strides[axis];
+        }
+        if (!inside) {
+            throw new IndexOutOfBoundsException("index " + Arrays.toString(index) + " is outside " + this);
+        }
+        return at;
+    }
+
+    @Override
+    public Object get(long... index) {
+        return Elements.get(this, type, offsetOf(index));
+    }
+
+    @Override
+    public void set(Object value, long... index) {
+        Elements.set(this, type, offsetOf(index), value);
+    }
+
+    @Override
+    public long getLong(long... index) {
+        return Numbers.getLong(type, memory, offsetOf(index));
+    }
+
+    @Override
+    public double getDouble(long... index) {
+        return Numbers.getDouble(type, memory, offsetOf(index));
+    }
+
+    @Override
+    public String getString(long... index) {
+        return Elements.getString(this, type, offsetOf(index));
+    }
+
+    @Override
+    public byte[] getBytes(long... index) {
+        return Elements.getBytes(this, type, offsetOf(index));
+    }
+
+    @Override
+    public @Nullable Instant getInstant(long... index) {
+        return Times.instant(type, getLong(index));
+    }
+
+    @Override
+    public @Nullable Duration getDuration(long... index) {
+        return Times.duration(type, getLong(index));
+    }
+
+    @Override
+    public byte[] toByteArray() {
+        return JavaArrays.bytes(this);
+    }
+
+    @Override
+    public short[] toShortArray() {
+        return JavaArrays.shorts(this);
+    }
+
+    @Override
+    public int[] toIntArray() {
+        return JavaArrays.ints(this);
+    }
+
+    @Override
+    public long[] toLongArray() {
+        return JavaArrays.longs(this);
+    }
+
+    @Override
+    public float[] toFloatArray() {
+        return JavaArrays.floats(this);
+    }
+
+    @Override
+    public double[] toDoubleArray() {
+        return JavaArrays.doubles(this);
+    }
+
+    @Override
+    public boolean[] toBooleanArray() {
+        return JavaArrays.booleans(this);
+    }
+
+    @Override
+    public String[] toStringArray() {
+        return JavaArrays.strings(this);
+    }
+
+    @Override
+    public void close() {
+        if (owned != null) {
+            owned.close();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return type + Arrays.toString(shape);
+    }
+}

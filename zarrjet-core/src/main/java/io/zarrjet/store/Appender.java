@@ -1,0 +1,16 @@
+package io.zarrjet.store;
+
+import io.zarrjet.io.ByteSource;
+
+/// Writes in place at and past the end of a value. The bytes that the value had when it was opened must stay as they
+/// are.
+public interface Appender extends AutoCloseable {
+    /// Writes all of a source at a position, and grows the value to hold it. Readers may see the bytes at once.
+    void write(long position, ByteSource bytes);
+
+    /// Makes all earlier writes durable before any later one, if the store syncs at all.
+    void sync();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,81 @@
+package io.zarrjet.store;
+
+/// What a store can do, and how to use it well. Immutable.
+public final class StoreTraits {
+    private static final StoreTraits LOCAL = new StoreTraits(0, 0, true, true, false);
+
+    private final int concurrency;
+    private final long mergeGap;
+    private final boolean writable;
+    private final boolean listable;
+    private final boolean appendable;
+
+    private StoreTraits(int concurrency, long mergeGap, boolean writable, boolean listable, boolean appendable) {
+        this.concurrency = concurrency;
+        this.mergeGap = mergeGap;
+        this.writable = writable;
+        this.listable = listable;
+        this.appendable = appendable;
+    }
+
+    /// A writable, listable store whose reads cost only their bytes.
+    public static StoreTraits local() {
+        return LOCAL;
+    }
+
+    /// A writable, listable store where each request waits for a network.
+    ///
+    /// @param concurrency how many requests are worth having under way
+    /// @param mergeGap the most unwanted bytes that are cheaper to fetch than one more request
+    public static StoreTraits remote(int concurrency, long mergeGap) {
+        if (concurrency < 1 || mergeGap < 0) {
+            throw new IllegalArgumentException("concurrency " + concurrency + ", merge gap " + mergeGap);
+        }
+        return new StoreTraits(concurrency, mergeGap, true, true, false);
+    }
+
+    /// These traits for a store that can or cannot be written.
+    public StoreTraits withWritable(boolean writable) {
+        return new StoreTraits(concurrency, mergeGap, writable, listable, appendable);
+    }
+
+    /// These traits for a store that can or cannot be listed.
+    public StoreTraits withListable(boolean listable) {
+        return new StoreTraits(concurrency, mergeGap, writable, listable, appendable);
+    }
+
+    /// These traits for a store that does or does not implement [Store#append] and [Store#lock].
+    public StoreTraits withAppendable(boolean appendable) {
+        return new StoreTraits(concurrency, mergeGap, writable, listable, appendable);
+    }
+
+    /// Whether requests wait for a network.
+    public boolean isRemote() {
+        return concurrency > 0;
+    }
+
+    /// How many requests are worth having under way: one a core for a local store.
+    public int concurrency() {
+        return isRemote() ? concurrency : Runtime.getRuntime().availableProcessors();
+    }
+
+    /// The most unwanted bytes that are cheaper to fetch than one more request.
+    public long mergeGap() {
+        return mergeGap;
+    }
+
+    /// Whether values can be put and deleted.
+    public boolean isWritable() {
+        return writable;
+    }
+
+    /// Whether [Store#list] works.
+    public boolean isListable() {
+        return listable;
+    }
+
+    /// Whether [Store#append] works.
+    public boolean isAppendable() {
+        return appendable;
+    }
+}

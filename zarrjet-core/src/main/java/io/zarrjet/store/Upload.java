@@ -1,0 +1,24 @@
+package io.zarrjet.store;
+
+import io.zarrjet.io.ByteSource;
+import java.lang.foreign.MemorySegment;
+
+/// A value being written, which nobody sees until it is committed. One thread uses it at a time.
+public interface Upload extends AutoCloseable {
+    /// Writes bytes at a position. They may come in any order, and may overwrite earlier ones.
+    void write(long position, MemorySegment bytes);
+
+    /// Writes all of a source at a position.
+    void write(long position, ByteSource bytes);
+
+    /// Makes the first `size` bytes, all of which must have been written, the key's value, as [Store#put] does.
+    ///
+    /// @return false if the condition does not hold. The upload then keeps its bytes, and may be changed and
+    committed
+    ///     again.
+    boolean commit(long size, Condition condition);
+
+    /// Discards whatever was not committed.
+    @Override
+    void close();
+}

@@ -1,0 +1,41 @@
+package io.zarrjet.store.common;
+
+/// Checks that keep every key inside its store's root.
+public final class Keys {
+    private Keys() {}
+
+    /// Returns the key.
+    ///
+    /// @throws IllegalArgumentException unless it [#isValid]
+    public static String check(String key) {
+        if (!isValid(key)) {
+            throw new IllegalArgumentException(
+                    "\"" + key + "\" is not a key: no name in it may be empty, \".\" or \"..\"");
+        }
+        return key;
+    }
+
+    /// Returns the prefix.
+    ///
+    /// @throws IllegalArgumentException unless it is empty, or a key followed by `/`
+    public static String checkPrefix(String prefix) {
+        if (!prefix.isEmpty() && !(prefix.endsWith("/") && isValid(prefix.substring(0, prefix.length() - 1)))) {
+            throw new IllegalArgumentException(
+                    "\"" + prefix + "\" is not a prefix: it must be empty, or a key and a /");
+        }
+        return prefix;
+    }
+
+    /// Whether this is a list of names joined by `/`, none of them empty, `.` or `..`, and without NUL.
+    public static boolean isValid(String key) {
+        for (int start = 0; start <= key.length(); ) {
+            int slash = key.indexOf('/', start);
+            int end = slash < 0 ? key.length() : slash;
+            if (end - start <= 2 && key.regionMatches(start, "..", 0, end - start)) {
+                return false;
+            }
+            start = end + 1;
+        }
+        return key.indexOf(0) < 0;
+    }
+}

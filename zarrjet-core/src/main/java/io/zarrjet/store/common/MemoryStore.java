@@ -1,0 +1,104 @@
+package io.zarrjet.store.common;
+
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.memory.NativeBlock;
+import io.zarrjet.store.Condition;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.store.Store;
+import io.zarrjet.store.StoreTraits;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// A store in memory. Values never change once they are stored, so a snapshot is the value itself.
+public final class MemoryStore implements Store {
+    private static final long MAX_HEAP_VALUE = 1L << 20;
+
+    private final ConcurrentSkipListMap<String, Value> values = new ConcurrentSkipListMap<>();
+    private long versions;
+
+    @Override
+    public @Nullable Snapshot open(String key, ByteRange hint) {
+        return values.get(Keys.check(key));
+    }
+
+    @Override
+    public boolean put(String key, ByteSource value, Condition condition) {
+        Keys.check(key);
+        long size = value.size();
+        // Large values are off the heap, and freed once neither the store nor a view refers to them.
+        MemorySegment bytes = size <= MAX_HEAP_VALUE
+                ? MemorySegment.ofArray(new long[(int) ((size + 7) / 8)]).asSlice(0, size)
+                : NativeBlock.forResult(size).segment();
+        value.read(0, bytes);
+        synchronized (this) {
+            if (!holds(key, condition)) {
+                return false;
+            }
+            values.put(key, new Value(bytes.asReadOnly(), Long.toString(++versions)));
+            return true;
+        }
+    }
+
+    @Override
+    public synchronized boolean delete(String key, Condition condition) {
+        if (!holds(Keys.check(key), condition)) {
+            return false;
+        }
+        values.remove(key);
+        return true;
+    }
+
+    private boolean holds(String key, Condition condition) {
+        Value old = values.get(key);
+        return condition.holdsFor(old == null ? null : old.version());
+    }
+
+    @Override
+    public Stream<Entry> list(String prefix, boolean recursive) {
+        Stream<Entry> all = values.tailMap(Keys.checkPrefix(prefix)).entrySet().stream()
+                .takeWhile(entry -> entry.getKey().startsWith(prefix))
+                .map(entry -> new Entry(
+                        entry.getKey(),
+                        entry.getValue().size(),
+                        entry.getValue().version()));
+        return recursive ? all : all.map(entry -> directlyUnder(prefix, entry)).distinct();
+    }
+
+    private static Entry directlyUnder(String prefix, Entry entry) {
+        int slash = entry.key().indexOf('/', prefix.length());
+        return slash < 0 ? entry : new Entry(entry.key().substring(0, slash + 1), 0, null);
+    }
+
+    @Override
+    public StoreTraits traits() {
+        return StoreTraits.local();
+    }
+
+    @Override
+    public String locate(String key) {
+        return "memory:/" + key;
+    }
+
+    private record Value(MemorySegment bytes, String version) implements Snapshot {
+        @Override
+        public long size() {
+            return bytes.byteSize();
+        }
+
+        @Override
+        public void read(long position, MemorySegment into) {
+            MemorySegment.copy(bytes, position, into, 0, into.byteSize());
+        }
+
+        @Override
+        public MemorySegment view(long position, long length) {
+            return bytes.asSlice(position, length);
+        }
+
+        @Override
+        public void close() {}
+    }
+}

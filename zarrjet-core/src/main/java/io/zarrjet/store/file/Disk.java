@@ -1,0 +1,115 @@
+package io.zarrjet.store.file;
+
+import io.zarrjet.io.PermissionDeniedException;
+import io.zarrjet.io.StoreException;
+import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLockInterruptionException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/// File system steps that the parts of the file store share.
+final class Disk {
+    private static final boolean SYNCS_FOLDERS = java.io.File.separatorChar == '/';
+
+    private Disk() {}
+
+    /// The attributes of what is at a path, or null if nothing is.
+    static @Nullable BasicFileAttributes stat(Path path) throws IOException {
+        try {
+            return Files.readAttributes(path, BasicFileAttributes.class);
+        } catch (NoSuchFileException e) {
+            // A link to nowhere stands for data that is missing, as in a checkout that was not fetched.
+            if (Files.isSymbolicLink(path)) {
+                throw new FileSystemException(path.toString(), null, "it is a link to a file that does not exist");
+            }
+            return null;
+        } catch (FileSystemException e) {
+            if (isBeneathFile(path)) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
+    private static boolean isBeneathFile(Path path) {
+        for (Path above = path.getParent(); above != null; above = above.getParent()) {
+            if (Files.isRegularFile(above)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// The version of the file at a path, or null if there is no file.
+    static @Nullable String version(Path path) throws IOException {
+        BasicFileAttributes attributes = stat(path);
+        return attributes == null || attributes.isDirectory() ? null : version(attributes);
+    }
+
+    /// A replacement has another inode, and an append another size. Uploads stamp the time to the clock's full
+    /// precision, which tells versions apart where an inode is used again.
+    static String version(BasicFileAttributes attributes) {
+        return new StringBuilder()
+                .append(attributes.fileKey())
+                .append(' ')
+                .append(attributes.size())
+                .append(' ')
+                .append(attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS))
+                .toString();
+    }
+
+    static Path folderOf(Path file) {
+        return Objects.requireNonNull(file.toAbsolutePath().getParent());
+    }
+
+    /// Creates a folder and those above it, each one durable in its parent if `sync` is set.
+    static void createFolder(Path folder, boolean sync) throws IOException {
+        if (Files.isDirectory(folder)) {
+            return;
+        }
+        Path above = folderOf(folder);
+        createFolder(above, sync);
+        try {
+            Files.createDirectory(folder);
+        } catch (FileAlreadyExistsException e) {
+            if (!Files.isDirectory(folder)) {
+                throw new FileSystemException(folder.toString(), null, folder + " is a file and not a folder");
+            }
+        }
+        if (sync) {
+            syncFolder(above);
+        }
+    }
+
+    static void syncFolder(Path folder) throws IOException {
+        if (SYNCS_FOLDERS) {
+            try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
+                channel.force(true);
+            }
+        }
+    }
+
+    static RuntimeException failure(String verb, Path path, IOException e) {
+        if (e instanceof ClosedByInterruptException || e instanceof FileLockInterruptionException) {
+            return new CancellationException(path + ": interrupted");
+        }
+        if (e instanceof AccessDeniedException) {
+            return new PermissionDeniedException("cannot " + verb + ": permission denied", e).at(path.toString());
+        }
+        String reason = e instanceof FileSystemException system ? system.getReason() : e.getMessage();
+        return new StoreException("cannot " + verb + ": " + (reason == null ? e.toString() : reason), e)
+                .at(path.toString());
+    }
+}

@@ -1,0 +1,111 @@
+package io.zarrjet.store.file;
+
+import io.zarrjet.store.Store;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayDeque;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.Spliterators;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/// A lazy walk over a folder. It follows links, refuses loops, and passes over files that vanish meanwhile.
+final class FileListing extends Spliterators.AbstractSpliterator<Store.Entry> {
+    private final ArrayDeque<Level> levels = new ArrayDeque<>();
+    private final boolean recursive;
+
+    private FileListing(boolean recursive) {
+        super(Long.MAX_VALUE, NONNULL);
+        this.recursive = recursive;
+    }
+
+    static Stream<Store.Entry> of(Path folder, String prefix, boolean recursive) {
+        FileListing listing = new FileListing(recursive);
+        try {
+            listing.enter(folder, prefix);
+        } catch (IOException e) {
+            throw Disk.failure("list", folder, e);
+        }
+        return StreamSupport.stream(listing, false).onClose(listing::close);
+    }
+
+    private void enter(Path folder, String prefix) throws IOException {
+        for (Level above : levels) {
+            if (Files.isSymbolicLink(folder) && Files.isSameFile(above.folder, folder)) {
+                throw new FileSystemException(folder.toString(), null, "the link " + folder + " makes a loop");
+            }
+        }
+        try {
+            DirectoryStream<Path> stream = Files.newDirectoryStream(folder);
+            levels.push(new Level(folder, prefix, stream, stream.iterator()));
+        } catch (NoSuchFileException | NotDirectoryException e) {
+            // Nothing lies under this prefix.
+        }
+    }
+
+    @Override
+    public boolean tryAdvance(Consumer<? super Store.Entry> action) {
+        for (Level level = levels.peek(); level != null; level = levels.peek()) {
+            Store.Entry entry;
+            try {
+                entry = next(level);
+            } catch (IOException e) {
+                throw Disk.failure("list", level.folder, e);
+            } catch (DirectoryIteratorException e) {
+                throw Disk.failure("list", level.folder, Objects.requireNonNull(e.getCause()));
+            }
+            if (entry != null) {
+                action.accept(entry);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// Takes one step, which may find nothing to report.
+    private Store.@Nullable Entry next(Level level) throws IOException {
+        if (!level.children.hasNext()) {
+            levels.pop().stream.close();
+            return null;
+        }
+        Path child = level.children.next();
+        String key = level.prefix + child.getFileName();
+        BasicFileAttributes attributes;
+        try {
+            attributes = Files.readAttributes(child, BasicFileAttributes.class);
+        } catch (NoSuchFileException e) {
+            // A link to nowhere is listed, so that reading it fails instead of giving fill values.
+            return Files.isSymbolicLink(child) ? new Store.Entry(key, 0, null) : null;
+        }
+        if (!attributes.isDirectory()) {
+            return new Store.Entry(key, attributes.size(), Disk.version(attributes));
+        }
+        if (!recursive) {
+            return new Store.Entry(key + "/", 0, null);
+        }
+        enter(child, key + "/");
+        return null;
+    }
+
+    private void close() {
+        for (Level level = levels.poll(); level != null; level = levels.poll()) {
+            try {
+                level.stream.close();
+            } catch (IOException e) {
+                throw Disk.failure("list", level.folder, e);
+            }
+        }
+    }
+
+    private record Level(Path folder, String prefix, DirectoryStream<Path> stream, Iterator<Path> children) {}
+}

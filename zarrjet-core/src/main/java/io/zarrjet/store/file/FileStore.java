@@ -1,0 +1,168 @@
+package io.zarrjet.store.file;
+
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.StoreException;
+import io.zarrjet.store.Appender;
+import io.zarrjet.store.Condition;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.store.Store;
+import io.zarrjet.store.StoreTraits;
+import io.zarrjet.store.Upload;
+import io.zarrjet.store.common.Keys;
+import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// A store in a folder, where a key is a relative path.
+///
+/// A value is written to a hidden file beside its own and renamed over it, under the key's [KeyLock]. Those hidden
+/// files are listed like any other, so that what a killed writer left can be found; see [#isLeftover].
+public final class FileStore implements Store {
+    static final String OWN_PREFIX = ".zarrjet-";
+
+    private static final StoreTraits TRAITS = StoreTraits.local().withAppendable(true);
+
+    private final Path root;
+    private final boolean sync;
+
+    public FileStore(Path root, boolean sync) {
+        this.root = root;
+        this.sync = sync;
+    }
+
+    /// Whether a key names a temporary file or a lock, which a running or a killed writer made.
+    public static boolean isLeftover(String key) {
+        return key.startsWith(OWN_PREFIX, key.lastIndexOf('/') + 1);
+    }
+
+    @Override
+    public @Nullable Snapshot open(String key, ByteRange hint) {
+        return FileSnapshot.open(resolve(key));
+    }
+
+    @Override
+    public boolean put(String key, ByteSource value, Condition condition) {
+        try (Upload upload = upload(key)) {
+            upload.write(0, value);
+            return upload.commit(value.size(), condition);
+        }
+    }
+
+    @Override
+    public Upload upload(String key) {
+        return FileUpload.start(resolve(key), sync);
+    }
+
+    @Override
+    public boolean delete(String key, Condition condition) {
+        Path file = resolve(key);
+        try {
+            if (Disk.version(file) == null) {
+                return condition.holdsFor(null);
+            }
+            try (Lock _ = KeyLock.take(file, sync)) {
+                if (!condition.holdsFor(Disk.version(file))) {
+                    return false;
+                }
+                if (Files.deleteIfExists(file) && sync) {
+                    Disk.syncFolder(Disk.folderOf(file));
+                }
+                return true;
+            }
+        } catch (IOException e) {
+            throw Disk.failure("delete", file, e);
+        }
+    }
+
+    @Override
+    public void deleteAll(String prefix) {
+        Path folder = resolvePrefix(prefix);
+        try {
+            if (Files.isDirectory(folder)) {
+                empty(folder);
+                if (!prefix.isEmpty()) {
+                    Files.deleteIfExists(folder);
+                }
+                if (sync) {
+                    Disk.syncFolder(prefix.isEmpty() ? folder : Disk.folderOf(folder));
+                }
+            }
+        } catch (DirectoryNotEmptyException e) {
+            throw new StoreException("cannot delete: somebody is writing here", e).at(folder.toString());
+        } catch (IOException e) {
+            throw Disk.failure("delete", folder, e);
+        }
+    }
+
+    /// Removes links, and never what they point to.
+    private static void empty(Path folder) throws IOException {
+        try (DirectoryStream<Path> children = Files.newDirectoryStream(folder)) {
+            for (Path child : children) {
+                if (Files.isDirectory(child, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+                    empty(child);
+                }
+                Files.deleteIfExists(child);
+            }
+        }
+    }
+
+    @Override
+    public Stream<Entry> list(String prefix, boolean recursive) {
+        return FileListing.of(resolvePrefix(prefix), prefix, recursive);
+    }
+
+    @Override
+    public Lock lock(String key) {
+        Path file = resolve(key);
+        try {
+            return KeyLock.take(file, sync);
+        } catch (IOException e) {
+            throw Disk.failure("lock", file, e);
+        }
+    }
+
+    @Override
+    public Appender append(String key) {
+        return FileAppender.open(resolve(key), sync);
+    }
+
+    @Override
+    public StoreTraits traits() {
+        return TRAITS;
+    }
+
+    @Override
+    public String locate(String key) {
+        String folder = root.toString();
+        return key.isEmpty() || folder.isEmpty() || folder.endsWith("/") ? folder + key : folder + "/" + key;
+    }
+
+    @Override
+    public @Nullable Parent parent() {
+        Path folder = root.toAbsolutePath().normalize();
+        Path above = folder.getParent();
+        return above == null ? null : new Parent(new FileStore(above, sync), String.valueOf(folder.getFileName()));
+    }
+
+    private Path resolvePrefix(String prefix) {
+        return Keys.checkPrefix(prefix).isEmpty() ? root : resolve(prefix.substring(0, prefix.length() - 1));
+    }
+
+    private Path resolve(String key) {
+        // On Windows a backslash or a drive letter would be a second way out of the root.
+        if (java.io.File.separatorChar == '\\' && (key.indexOf('\\') >= 0 || key.indexOf(':') >= 0)) {
+            throw new IllegalArgumentException("\"" + key + "\" cannot be a file name here");
+        }
+        try {
+            return root.resolve(Keys.check(key));
+        } catch (InvalidPathException e) {
+            throw new StoreException("cannot be a file name here: " + e.getReason(), e).at(locate(key));
+        }
+    }
+}

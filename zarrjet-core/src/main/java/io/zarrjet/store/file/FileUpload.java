@@ -1,0 +1,117 @@
+package io.zarrjet.store.file;
+
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.memory.Transfers;
+import io.zarrjet.store.Condition;
+import io.zarrjet.store.Store;
+import io.zarrjet.store.Upload;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.concurrent.ThreadLocalRandom;
+
+/// A hidden file beside the value's own, renamed over it on commit. Its name is random, so one that a killed writer
+/// left
+/// is in nobody's way.
+final class FileUpload implements Upload {
+    private final Path target;
+    private final Path temporary;
+    private final FileChannel channel;
+    private final boolean sync;
+    private boolean committed;
+
+    private FileUpload(Path target, Path temporary, FileChannel channel, boolean sync) {
+        this.target = target;
+        this.temporary = temporary;
+        this.channel = channel;
+        this.sync = sync;
+    }
+
+    static FileUpload start(Path target, boolean sync) {
+        // The clock is mixed in because two processes may seed their generators alike.
+        long unique = ThreadLocalRandom.current().nextLong() ^ System.nanoTime();
+        Path temporary = target.resolveSibling(
+                FileStore.OWN_PREFIX.concat(Long.toHexString(unique)).concat(".tmp"));
+        try {
+            Disk.createFolder(Disk.folderOf(target), sync);
+            FileChannel channel = FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+            return new FileUpload(target, temporary, channel, sync);
+        } catch (IOException e) {
+            throw Disk.failure("write", target, e);
+        }
+    }
+
+    @Override
+    public void write(long position, MemorySegment bytes) {
+        checkOpen();
+        try {
+            Transfers.write(channel, position, bytes);
+        } catch (IOException e) {
+            throw Disk.failure("write", target, e);
+        }
+    }
+
+    @Override
+    public void write(long position, ByteSource bytes) {
+        checkOpen();
+        try {
+            bytes.transferTo(0, bytes.size(), channel.position(position));
+        } catch (IOException e) {
+            throw Disk.failure("write", target, e);
+        }
+    }
+
+    @Override
+    public boolean commit(long size, Condition condition) {
+        checkOpen();
+        try {
+            if (channel.size() < size) {
+                throw new IllegalArgumentException(
+                        target + ": only " + channel.size() + " of " + size + " bytes written");
+            }
+            channel.truncate(size);
+            Files.setLastModifiedTime(temporary, FileTime.from(Instant.now()));
+            if (sync) {
+                channel.force(true);
+            }
+            try (Store.Lock _ = KeyLock.take(target, sync)) {
+                if (!(condition instanceof Condition.Always) && !condition.holdsFor(Disk.version(target))) {
+                    return false;
+                }
+                // Network file systems report a full disk only here.
+                channel.close();
+                Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+                committed = true;
+            }
+            if (sync) {
+                Disk.syncFolder(Disk.folderOf(target));
+            }
+            return true;
+        } catch (IOException e) {
+            throw Disk.failure("write", target, e);
+        }
+    }
+
+    private void checkOpen() {
+        if (committed) {
+            throw new IllegalStateException(target + ": this upload is committed already");
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!committed) {
+            try (FileChannel _ = channel) {
+                Files.deleteIfExists(temporary);
+            } catch (IOException e) {
+                throw Disk.failure("delete", temporary, e);
+            }
+        }
+    }
+}

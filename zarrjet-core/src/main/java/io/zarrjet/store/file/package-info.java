@@ -1,0 +1,2 @@
+/// The store in a folder: atomic replacement, appending, and locks that hold between processes. Not exported.
+package io.zarrjet.store.file;
