@@ -61,16 +61,17 @@ public final class ZarrOptions {
         return copy;
     }
 
-    /// Whether an update of part of a shard appends the new inner chunks and a new index to it. By default the shard is
-    /// replaced, and so it is where the store cannot append, or the index is at the start or has no checksum.
+    /// Whether an update of part of a shard appends the new inner chunks and a new index to it. By default the
+    /// shard is replaced, and so it is where the store cannot append, or the index is at the start or has no
+    /// checksum.
     public ZarrOptions withAppendToShards(boolean appendToShards) {
         ZarrOptions copy = copy();
         copy.appendToShards = appendToShards;
         return copy;
     }
 
-    /// Whether reading an absent chunk or inner chunk throws [io.zarrjet.io.MissingChunkException]. By default it gives
-    /// the fill value.
+    /// Whether reading an absent chunk or inner chunk throws [io.zarrjet.io.MissingChunkException]. By default it
+    /// gives the fill value.
     public ZarrOptions withFailOnMissingChunks(boolean failOnMissingChunks) {
         ZarrOptions copy = copy();
         copy.failOnMissingChunks = failOnMissingChunks;
@@ -94,8 +95,8 @@ public final class ZarrOptions {
         return copy;
     }
 
-    /// The bytes of scratch that one call or writer aims to stay under, by working on fewer chunks at once. It always
-    /// works on at least one. The default is 48 MiB a core, and at least 192 MiB.
+    /// The bytes of scratch that one call or writer aims to stay under, by working on fewer chunks at once. It
+    /// always works on at least one. The default is 48 MiB a core, and at least 192 MiB.
     public ZarrOptions withMemoryBudget(long bytes) {
         if (bytes < 1) {
             throw new IllegalArgumentException("the memory budget must be positive, not " + bytes);

@@ -13,8 +13,7 @@ public interface Codec {
     /// The most bytes that encoding `decodedSize` bytes can give.
     ///
     /// @throws io.zarrjet.io.UnsupportedFeatureException if this codec cannot encode so many. An array with such
-    chunks
-    ///     is then refused when it is created.
+    ///     chunks is then refused when it is created.
     long maxEncodedSize(long decodedSize);
 
     /// Whether encoding always gives exactly [#maxEncodedSize] bytes.
@@ -22,8 +21,8 @@ public interface Codec {
         return false;
     }
 
-    /// Encodes all of `in` to the start of `out`, which has [#maxEncodedSize] bytes, and returns the length. The same
-    /// input must always give the same bytes.
+    /// Encodes all of `in` to the start of `out`, which has [#maxEncodedSize] bytes, and returns the length. The
+    /// same input must always give the same bytes.
     long encode(MemorySegment in, MemorySegment out);
 
     /// Decodes all of `in` to the start of `out`, and returns the length, or [#OUTPUT_TOO_SMALL].

@@ -24,8 +24,8 @@ public interface ArraySource {
         return null;
     }
 
-    /// Whether going back is costly, as in a video. A write then pulls the blocks in C order, on the calling thread.
-    /// Without a [#blockShape], the blocks are consecutive runs of the elements in C order.
+    /// Whether going back is costly, as in a video. A write then pulls the blocks in C order, on the calling
+    /// thread. Without a [#blockShape], the blocks are consecutive runs of the elements in C order.
     default boolean isSequential() {
         return false;
     }

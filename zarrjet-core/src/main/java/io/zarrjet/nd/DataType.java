@@ -190,7 +190,8 @@ public final class DataType {
         return kind;
     }
 
-    /// The bytes that an element takes in an array. For a variable-length type that is 8, and its content comes on top.
+    /// The bytes that an element takes in an array. For a variable-length type that is 8, and its content comes on
+    /// top.
     public int itemSize() {
         return itemSize;
     }

@@ -140,7 +140,8 @@ public sealed interface NdArray extends ArraySource, AutoCloseable permits View 
     /// A string element, or a bytes element read as UTF-8.
     String getString(long... index);
 
-    /// The bytes of one element: UTF-8 for [DataType#STRING], without the padding for fixed bytes, else as in memory.
+    /// The bytes of one element: UTF-8 for [DataType#STRING], without the padding for fixed bytes, else as in
+    /// memory.
     byte[] getBytes(long... index);
 
     /// A datetime element, cut to nanoseconds, or null for "not a time".
@@ -158,7 +159,8 @@ public sealed interface NdArray extends ArraySource, AutoCloseable permits View 
     /// All elements of an integer type of up to 16 bits, in C order. uint8 widens, and uint16 keeps its bits.
     short[] toShortArray();
 
-    /// All elements of an integer type of up to 32 bits, in C order. Narrower types widen, and uint32 keeps its bits.
+    /// All elements of an integer type of up to 32 bits, in C order. Narrower types widen, and uint32 keeps its
+    /// bits.
     int[] toIntArray();
 
     /// All elements in C order, as [#getLong] gives them.

@@ -10,8 +10,8 @@ public sealed interface Condition {
     /// The key has no value.
     Condition IF_ABSENT = new IfAbsent();
 
-    /// The key is still as it was found: absent for null, else at the snapshot's version. A snapshot without a version
-    /// gives [#ALWAYS].
+    /// The key is still as it was found: absent for null, else at the snapshot's version. A snapshot without a
+    /// version gives [#ALWAYS].
     static Condition unchanged(@Nullable Snapshot found) {
         if (found == null) {
             return IF_ABSENT;

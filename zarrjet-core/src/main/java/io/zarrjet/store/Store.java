@@ -28,8 +28,7 @@ public interface Store extends AutoCloseable {
     /// Opens one version of a value, or returns null if there is none.
     ///
     /// @param hint the range that will be read first. A remote store fetches it with the same request, and serves
-    it
-    ///     through [Snapshot#view].
+    ///     it through [Snapshot#view].
     @Nullable
     Snapshot open(String key, ByteRange hint);
 
@@ -46,7 +45,7 @@ public interface Store extends AutoCloseable {
     /// Lists what lies under a prefix, lazily and in no set order. Close the stream.
     ///
     /// @param recursive true for every value beneath the prefix; false for the values and the prefixes directly
-    under it
+    ///     under it
     /// @throws io.zarrjet.io.UnsupportedFeatureException if the store is not [StoreTraits#isListable]
     Stream<Entry> list(String prefix, boolean recursive);
 
@@ -56,14 +55,15 @@ public interface Store extends AutoCloseable {
     /// The path or URL of a key or prefix, for messages. It holds no secret.
     String locate(String key);
 
-    /// Starts a value that is written piece by piece. By default the pieces wait in memory, or past a few megabytes in
-    /// a temporary file, and are then [#put].
+    /// Starts a value that is written piece by piece. By default the pieces wait in memory, or past a few megabytes
+    /// in a temporary file, and are then [#put].
     default Upload upload(String key) {
         return new SpooledUpload(this, key);
     }
 
-    /// Keeps all other writers, in any process, away from a key until the lock is closed. The holding thread may still
-    /// write. By default it does nothing: writers then rely on conditions, and repeat their work when they clash.
+    /// Keeps all other writers, in any process, away from a key until the lock is closed. The holding thread may
+    /// still write. By default it does nothing: writers then rely on conditions, and repeat their work when they
+    /// clash.
     default Lock lock(String key) {
         return () -> {};
     }
@@ -103,7 +103,8 @@ public interface Store extends AutoCloseable {
         }
     }
 
-    /// A store that holds another one under the prefix `name + "/"`. It shares that one's resources: do not close it.
+    /// A store that holds another one under the prefix `name + "/"`. It shares that one's resources: do not close
+    /// it.
     record Parent(Store store, String name) {}
 
     /// A held [Store#lock]. The thread that took it closes it.

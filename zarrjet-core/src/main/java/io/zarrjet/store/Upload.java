@@ -14,8 +14,7 @@ public interface Upload extends AutoCloseable {
     /// Makes the first `size` bytes, all of which must have been written, the key's value, as [Store#put] does.
     ///
     /// @return false if the condition does not hold. The upload then keeps its bytes, and may be changed and
-    committed
-    ///     again.
+    ///     committed again.
     boolean commit(long size, Condition condition);
 
     /// Discards whatever was not committed.

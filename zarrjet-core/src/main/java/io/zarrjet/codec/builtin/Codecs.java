@@ -14,8 +14,7 @@ public final class Codecs {
     ///
     /// @param type the elements' type at this point of the chain
     /// @param zarrFormat 2 or 3. In v3 a [io.zarrjet.codec.Filter] gets and gives little-endian elements. In v2 it
-    gets
-    ///     the bytes as they would be stored, so the byte orders in its configuration count.
+    ///     gets the bytes as they would be stored, so the byte orders in its configuration count.
     /// @throws UnsupportedFeatureException if there is no such codec
     public static Codec create(CodecSpec spec, DataType type, int zarrFormat) {
         throw new UnsupportedFeatureException("unknown codec \"" + spec.name() + "\"");

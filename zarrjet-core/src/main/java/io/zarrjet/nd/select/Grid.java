@@ -46,9 +46,8 @@ public final class Grid {
         return new Grid(edges, edges, true);
     }
 
-    /// A grid where axis `a` has `counts[a][r]` chunks of extent `edges[a][r]`, for each run `r`. Every axis needs a
-    /// run,
-    /// and every count is at least 1.
+    /// A grid where axis `a` has `counts[a][r]` chunks of extent `edges[a][r]`, for each run `r`. Every axis needs
+    /// a run, and every count is at least 1.
     ///
     /// @throws ArithmeticException if the chunks add up to more than a `long`
     public static Grid rectilinear(long[][] edges, long[][] counts) {

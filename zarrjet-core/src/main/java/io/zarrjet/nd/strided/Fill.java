@@ -11,8 +11,8 @@ public final class Fill {
         Copy.between(scalar.with(scalar.offset(), target.extents(), new long[target.rank()]), target);
     }
 
-    /// Compares raw bits, so that -0.0 differs from 0.0 and one NaN from another. It stops at the first difference, and
-    /// needs no buffer: a run is uniform if it equals itself moved by one element.
+    /// Compares raw bits, so that -0.0 differs from 0.0 and one NaN from another. It stops at the first difference,
+    /// and needs no buffer: a run is uniform if it equals itself moved by one element.
     public static boolean isAll(View scalar, View values) {
         if (Shapes.isEmpty(values.extents())) {
             return true;

@@ -62,9 +62,8 @@ final class FileSnapshot implements Snapshot {
         return size;
     }
 
-    /// Java cannot ask a descriptor which file it is. If the path had the same version before and after opening, that
-    /// is
-    /// the one. If not, the value has changed since, and a token that matches nothing is the right answer.
+    /// Java cannot ask a descriptor which file it is. If the path had the same version before and after opening,
+    /// that is the one. If not, the value has changed since, and a token that matches nothing is the right answer.
     @Override
     public String version() {
         String known = version;
