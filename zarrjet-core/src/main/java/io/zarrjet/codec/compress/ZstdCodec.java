@@ -1,0 +1,138 @@
+package io.zarrjet.codec.compress;
+
+import io.zarrjet.codec.Codec;
+import io.zarrjet.io.CorruptDataException;
+import java.lang.foreign.MemorySegment;
+import io.zarrjet.io.memory.Recycler;
+import java.lang.ref.Reference;
+import io.zarrjet.codec.builtin.Settings;
+import java.util.function.Supplier;
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.io.ZarrException;
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
+import com.github.luben.zstd.ZstdDecompressCtx;
+import com.github.luben.zstd.ZstdException;
+
+/// Zstandard, straight between native segments. Decoding takes any number of frames, with or without a declared size.
+public final class ZstdCodec implements Codec {
+    /// The largest segment that can be viewed as a buffer, which is all that a reusable context accepts.
+    private static final long MAX_BUFFER = Integer.MAX_VALUE - 8;
+
+    private static final int MIN_LEVEL = -131072;
+    private static final int MAX_LEVEL = 22;
+
+    private final int level;
+    private final boolean checksum;
+
+    private ZstdCodec(int level, boolean checksum) {
+        this.level = level;
+        this.checksum = checksum;
+    }
+
+    public static Codec of(Settings settings) {
+        // Like the library, take a level beyond its range as the nearest one.
+        int level = settings.integer("level", Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
+        return new ZstdCodec(Math.clamp(level, MIN_LEVEL, MAX_LEVEL), settings.bool("checksum", false));
+    }
+
+    /// Without a checksum.
+    public static Codec of(int level) {
+        return new ZstdCodec(level, false);
+    }
+
+    @Override
+    public long maxEncodedSize(long decodedSize) {
+        // ZSTD_COMPRESSBOUND, spelled out so that opening an array does not load the library.
+        long small = 128 << 10;
+        return decodedSize + (decodedSize >> 8) + (decodedSize < small ? (small - decodedSize) >> 11 : 0);
+    }
+
+    @Override
+    public long encode(MemorySegment in, MemorySegment out) {
+        try {
+            if (in.byteSize() == 0 || Math.max(in.byteSize(), out.byteSize()) > MAX_BUFFER) {
+                return checked(Zstd.compressUnsafe(
+                        out.address(), out.byteSize(), in.address(), in.byteSize(), level, checksum));
+            }
+            ZstdCompressCtx context = Encoders.POOL.take();
+            try {
+                return context.setLevel(level)
+                        .setChecksum(checksum)
+                        .compressDirectByteBuffer(
+                                out.asByteBuffer(), 0, (int) out.byteSize(), in.asByteBuffer(), 0, (int) in.byteSize());
+            } finally {
+                Encoders.POOL.give(context);
+            }
+        } catch (ZstdException e) {
+            throw new ZarrException("zstd cannot compress " + in.byteSize() + " bytes: " + e.getMessage(), e);
+        } catch (LinkageError e) {
+            throw unavailable(e);
+        } finally {
+            Reference.reachabilityFence(in);
+            Reference.reachabilityFence(out);
+        }
+    }
+
+    @Override
+    public long decode(MemorySegment in, MemorySegment out) {
+        if (in.byteSize() == 0) {
+            throw new CorruptDataException("zstd data is empty");
+        }
+        try {
+            if (out.byteSize() == 0 || Math.max(in.byteSize(), out.byteSize()) > MAX_BUFFER) {
+                return checked(Zstd.decompressUnsafe(out.address(), out.byteSize(), in.address(), in.byteSize()));
+            }
+            ZstdDecompressCtx context = Decoders.POOL.take();
+            try {
+                return context.decompressDirectByteBuffer(
+                        out.asByteBuffer(), 0, (int) out.byteSize(), in.asByteBuffer(), 0, (int) in.byteSize());
+            } finally {
+                Decoders.POOL.give(context);
+            }
+        } catch (ZstdException e) {
+            if (e.getErrorCode() == Zstd.errDstSizeTooSmall()) {
+                return OUTPUT_TOO_SMALL;
+            }
+            throw new CorruptDataException("zstd data is damaged: " + e.getMessage(), e);
+        } catch (LinkageError e) {
+            throw unavailable(e);
+        } finally {
+            Reference.reachabilityFence(in);
+            Reference.reachabilityFence(out);
+        }
+    }
+
+    private static long checked(long result) {
+        if (Zstd.isError(result)) {
+            throw new ZstdException(result);
+        }
+        return result;
+    }
+
+    private static UnsupportedFeatureException unavailable(LinkageError cause) {
+        return new UnsupportedFeatureException(
+                "the zstd library cannot be loaded; it needs native access (--enable-native-access) and a temporary"
+                        + " folder that allows executing (-DZstdTempFolder=...)",
+                cause);
+    }
+
+    // Classes rather than lambdas: linking the first lambda costs milliseconds at start-up.
+    private static final class Encoders implements Supplier<ZstdCompressCtx> {
+        static final Recycler<ZstdCompressCtx> POOL = new Recycler<>(new Encoders());
+
+        @Override
+        public ZstdCompressCtx get() {
+            return new ZstdCompressCtx();
+        }
+    }
+
+    private static final class Decoders implements Supplier<ZstdDecompressCtx> {
+        static final Recycler<ZstdDecompressCtx> POOL = new Recycler<>(new Decoders());
+
+        @Override
+        public ZstdDecompressCtx get() {
+            return new ZstdDecompressCtx();
+        }
+    }
+}
