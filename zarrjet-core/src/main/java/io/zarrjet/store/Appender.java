@@ -8,6 +8,9 @@ public interface Appender extends AutoCloseable {
     /// Writes all of a source at a position, and grows the value to hold it. Readers may see the bytes at once.
     void write(long position, ByteSource bytes);
 
+    /// Cuts the value back to `size` bytes, to undo an append that failed or was never finished.
+    void truncate(long size);
+
     /// Makes all earlier writes durable before any later one, if the store syncs at all.
     void sync();
 

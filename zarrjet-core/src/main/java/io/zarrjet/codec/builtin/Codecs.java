@@ -1,13 +1,13 @@
 package io.zarrjet.codec.builtin;
 
-import io.zarrjet.codec.checksum.Checksum32;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.CodecProvider;
 import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.codec.checksum.Checksum32;
+import io.zarrjet.codec.compress.ZstdCodec;
+import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.DataType;
 import java.util.ServiceLoader;
-import io.zarrjet.io.UnsupportedFeatureException;
-import io.zarrjet.codec.compress.ZstdCodec;
 
 /// Finds the codec for a name, apart from `bytes`, `transpose`, `vlen-utf8`, `vlen-bytes` and `sharding_indexed`, which
 /// belong to the chain.

@@ -1,13 +1,13 @@
 package io.zarrjet.codec.builtin;
 
-import java.math.BigInteger;
 import io.zarrjet.codec.CodecSpec;
-import io.zarrjet.nd.DataType;
 import io.zarrjet.io.InvalidMetadataException;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.strided.Numbers;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import io.zarrjet.nd.strided.Numbers;
 
 /// Typed access to a codec's configuration.
 ///

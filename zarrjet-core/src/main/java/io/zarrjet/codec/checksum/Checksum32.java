@@ -1,14 +1,14 @@
 package io.zarrjet.codec.checksum;
 
-import java.util.zip.CRC32C;
 import io.zarrjet.codec.builtin.Checksum;
+import io.zarrjet.codec.builtin.Settings;
 import io.zarrjet.io.CorruptDataException;
-import java.util.HexFormat;
 import io.zarrjet.io.memory.Layouts;
 import java.lang.foreign.MemorySegment;
-import io.zarrjet.codec.builtin.Settings;
+import java.util.HexFormat;
 import java.util.zip.Adler32;
 import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
 
 /// Four little-endian bytes of checksum, before or after the data.
 public final class Checksum32 implements Checksum {
@@ -27,7 +27,8 @@ public final class Checksum32 implements Checksum {
     /// Makes `crc32c`, `crc32`, `adler32` or `fletcher32`, each with the default location that numcodecs gives it.
     public static Checksum of(String algorithm, Settings settings) {
         String usual = algorithm.equals("crc32") || algorithm.equals("adler32") ? "start" : "end";
-        return new Checksum32(algorithm, settings.choice("location", usual, "start", "end").equals("start"));
+        return new Checksum32(
+                algorithm, settings.choice("location", usual, "start", "end").equals("start"));
     }
 
     @Override
@@ -69,7 +70,8 @@ public final class Checksum32 implements Checksum {
         int computed = compute(data);
         if (stored != computed) {
             throw new CorruptDataException("data fails its " + algorithm + " checksum: stored "
-                    + HexFormat.of().toHexDigits(stored) + ", computed " + HexFormat.of().toHexDigits(computed));
+                    + HexFormat.of().toHexDigits(stored) + ", computed "
+                    + HexFormat.of().toHexDigits(computed));
         }
         return data;
     }

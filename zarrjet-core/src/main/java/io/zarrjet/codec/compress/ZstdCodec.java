@@ -1,18 +1,18 @@
 package io.zarrjet.codec.compress;
 
-import io.zarrjet.codec.Codec;
-import io.zarrjet.io.CorruptDataException;
-import java.lang.foreign.MemorySegment;
-import io.zarrjet.io.memory.Recycler;
-import java.lang.ref.Reference;
-import io.zarrjet.codec.builtin.Settings;
-import java.util.function.Supplier;
-import io.zarrjet.io.UnsupportedFeatureException;
-import io.zarrjet.io.ZarrException;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
+import io.zarrjet.codec.Codec;
+import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.io.memory.Recycler;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.function.Supplier;
 
 /// Zstandard, straight between native segments. Decoding takes any number of frames, with or without a declared size.
 public final class ZstdCodec implements Codec {

@@ -5,8 +5,8 @@ import java.util.Arrays;
 /// The numbers from 0, grouped by a key each: groups in the order of their keys, members in their own.
 ///
 /// @param starts where each group starts in `members`, and last, the end
-record Groups(long[] keys, int[] starts, int[] members) {
-    static Groups of(long[] keyOfMember) {
+public record Groups(long[] keys, int[] starts, int[] members) {
+    public static Groups of(long[] keyOfMember) {
         long[] keys = keyOfMember.clone();
         Arrays.sort(keys);
         int[] starts = new int[keys.length + 1];

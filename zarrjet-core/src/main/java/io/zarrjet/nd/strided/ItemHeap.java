@@ -18,11 +18,13 @@ public final class ItemHeap {
 
     private volatile MemorySegment[] pages = new MemorySegment[1];
     private int pageCount;
+    private long bytes;
 
     /// Takes over a page, and returns what to add to an offset in it to make a reference.
-    public synchronized long adopt(byte[] page) {
+    public synchronized long adopt(MemorySegment page) {
         MemorySegment[] grown = pageCount < pages.length ? pages : Arrays.copyOf(pages, 2 * pageCount);
-        grown[pageCount++] = MemorySegment.ofArray(page);
+        grown[pageCount++] = page;
+        bytes += page.byteSize();
         pages = grown;
         return (long) pageCount << 32;
     }
@@ -31,6 +33,12 @@ public final class ItemHeap {
     synchronized void clear() {
         pages = new MemorySegment[1];
         pageCount = 0;
+        bytes = 0;
+    }
+
+    /// The size of all pages.
+    public synchronized long byteSize() {
+        return bytes;
     }
 
     public MemorySegment item(long reference) {
@@ -62,8 +70,8 @@ public final class ItemHeap {
             }
             if (page.byteSize() - used < 4 + length) {
                 byte[] fresh = new byte[(int) Math.max(4 + length, Math.min(2 * page.byteSize(), MAX_SHARED_PAGE))];
-                base = adopt(fresh);
                 page = MemorySegment.ofArray(fresh);
+                base = adopt(page);
                 used = 0;
             }
             long reference = base + used;

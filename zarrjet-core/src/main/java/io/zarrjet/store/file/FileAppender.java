@@ -27,6 +27,15 @@ record FileAppender(Path path, FileChannel channel, boolean syncs) implements Ap
     }
 
     @Override
+    public void truncate(long size) {
+        try {
+            channel.truncate(size);
+        } catch (IOException e) {
+            throw Disk.failure("cut back", path, e);
+        }
+    }
+
+    @Override
     public void sync() {
         try {
             if (syncs) {

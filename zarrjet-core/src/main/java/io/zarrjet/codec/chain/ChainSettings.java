@@ -1,0 +1,86 @@
+package io.zarrjet.codec.chain;
+
+import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.io.InvalidMetadataException;
+import io.zarrjet.nd.strided.Shapes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// Reads the settings of the chain's own codecs.
+final class ChainSettings {
+    private ChainSettings() {}
+
+    static InvalidMetadataException wrong(CodecSpec spec, String setting, String wanted) {
+        return new InvalidMetadataException("codec \"" + spec.name() + "\": \"" + setting + "\" must be " + wanted
+                + ", not " + spec.configuration().get(setting));
+    }
+
+    /// Whether a setting has the second of its two values. The first is the default.
+    static boolean isSecond(CodecSpec spec, String setting, String first, String second) {
+        Object value = spec.configuration().get(setting);
+        if (value != null && !value.equals(first) && !value.equals(second)) {
+            throw wrong(spec, setting, "\"" + first + "\" or \"" + second + "\"");
+        }
+        return second.equals(value);
+    }
+
+    /// A list of `length` integers from `min` on, or null for anything else.
+    static long @Nullable [] integers(@Nullable Object value, int length, long min) {
+        if (!(value instanceof List<?> list) || list.size() != length) {
+            return null;
+        }
+        long[] integers = new long[length];
+        for (int i = 0; i < length; i++) {
+            if (!(list.get(i) instanceof Number number)
+                    || number.doubleValue() != (double) number.longValue()
+                    || number.longValue() < min) {
+                return null;
+            }
+            integers[i] = number.longValue();
+        }
+        return integers;
+    }
+
+    /// The order of a transpose. Drafts of the specification also had `C` and `F`.
+    static int[] order(CodecSpec spec, int rank) {
+        Object value = spec.configuration().get("order");
+        long[] listed = integers(value, rank, 0);
+        int[] order = new int[rank];
+        for (int axis = 0; axis < rank; axis++) {
+            order[axis] =
+                    listed != null ? (int) Math.min(rank, listed[axis]) : "F".equals(value) ? rank - 1 - axis : axis;
+        }
+        if ((listed == null && !"F".equals(value) && !"C".equals(value)) || !Shapes.isPermutation(order, rank)) {
+            throw wrong(spec, "order", "a permutation of the " + rank + " axes");
+        }
+        return order;
+    }
+
+    static List<CodecSpec> codecs(CodecSpec spec, String setting) {
+        if (!(spec.configuration().get(setting) instanceof List<?> list)) {
+            throw wrong(spec, setting, "a list of codecs");
+        }
+        List<CodecSpec> specs = new ArrayList<>();
+        for (Object item : list) {
+            if (item instanceof String name) {
+                specs.add(CodecSpec.of(name));
+            } else if (item instanceof Map<?, ?> object && object.get("name") instanceof String name) {
+                Map<String, @Nullable Object> configuration = new LinkedHashMap<>();
+                if (object.get("configuration") instanceof Map<?, ?> given) {
+                    for (Map.Entry<?, ?> entry : given.entrySet()) {
+                        configuration.put(String.valueOf(entry.getKey()), entry.getValue());
+                    }
+                } else if (object.get("configuration") != null) {
+                    throw wrong(spec, setting, "a list of codecs");
+                }
+                specs.add(new CodecSpec(name, configuration));
+            } else {
+                throw wrong(spec, setting, "a list of codecs");
+            }
+        }
+        return specs;
+    }
+}

@@ -1,0 +1,46 @@
+package io.zarrjet.codec.chain;
+
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.nd.select.Piece;
+import io.zarrjet.nd.strided.View;
+import io.zarrjet.work.Work;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/// A codec chain, or the rest of one, bound to a [ChunkLayout]. Immutable and thread-safe.
+public interface ChunkCodec {
+    ChunkLayout layout();
+
+    /// Decodes the elements of a piece into the caller's memory, and as little else as the encoding allows.
+    void decode(ByteSource in, Piece piece, Work work);
+
+    /// Encodes the chunk that results from writing a piece over an old one.
+    ///
+    /// @param old the stored chunk, or null to start from the fill value. It is not read if the piece covers
+    ///     `bounds`.
+    /// @param bounds the extents of the part of the chunk that lies inside the array
+    /// @param out may keep views of the piece and of `old` until it is closed
+    /// @return false, with nothing written, if the result is all fill and need not be stored
+    boolean encode(@Nullable ByteSource old, Piece piece, long[] bounds, Sink out, Work work);
+
+    /// The most bytes that a chunk can take, or [Long#MAX_VALUE].
+    ///
+    /// @throws io.zarrjet.io.UnsupportedFeatureException if the chunk is too large for a codec to encode
+    long maxEncodedSize();
+
+    /// Whether every chunk takes exactly [#maxEncodedSize] bytes.
+    default boolean isFixedSize() {
+        return false;
+    }
+
+    /// The bytes that [#decode] reads first.
+    default ByteRange firstRead(Piece piece, Work work) {
+        return ByteRange.ALL;
+    }
+
+    /// The elements in place, if they are stored just as they are in memory, else null.
+    default @Nullable View view(MemorySegment stored) {
+        return null;
+    }
+}

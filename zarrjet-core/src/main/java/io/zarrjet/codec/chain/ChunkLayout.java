@@ -1,0 +1,29 @@
+package io.zarrjet.codec.chain;
+
+import io.zarrjet.io.MissingChunkException;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.select.Piece;
+import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.nd.strided.View;
+import io.zarrjet.work.Work;
+
+/// What a codec is bound to.
+///
+/// @param fill one element
+public record ChunkLayout(DataType type, long[] shape, View fill) {
+    public long byteSize() {
+        return Shapes.byteSize(shape, type.itemSize());
+    }
+
+    ChunkLayout withShape(long[] other) {
+        return new ChunkLayout(type, other, fill);
+    }
+
+    /// Answers a read of a chunk that is not stored.
+    public void readAbsent(Piece piece, Work work) {
+        if (work.settings().failsOnMissing()) {
+            throw new MissingChunkException("the chunk is absent");
+        }
+        piece.fill(fill);
+    }
+}

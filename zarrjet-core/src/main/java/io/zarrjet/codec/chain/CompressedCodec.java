@@ -1,0 +1,111 @@
+package io.zarrjet.codec.chain;
+
+import io.zarrjet.codec.Codec;
+import io.zarrjet.codec.builtin.BlockCodec;
+import io.zarrjet.codec.builtin.Checksum;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.nd.select.Box;
+import io.zarrjet.nd.select.Piece;
+import io.zarrjet.nd.strided.View;
+import io.zarrjet.work.Work;
+import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/// The `bytes` codec and the compressors or checksums after it. It decodes straight into the caller's memory where the
+/// chunk is one run there, else into scratch, followed by one scatter.
+final class CompressedCodec extends WholeChunkCodec {
+    private final @Nullable ByteSwap swap;
+    private final BytePipeline pipeline;
+    private final Slabs slabs;
+
+    CompressedCodec(ChunkLayout layout, @Nullable ByteSwap swap, BytePipeline pipeline) {
+        super(layout);
+        this.swap = swap;
+        this.pipeline = pipeline;
+        this.slabs = new Slabs(layout, 4 * Slabs.CACHE_BYTES);
+    }
+
+    @Override
+    public void decode(ByteSource in, Piece piece, Work work) {
+        long size = layout.byteSize();
+        Codec first = pipeline.codecs().getFirst();
+        MemorySegment destination = destination(piece);
+        try (Buffers buffers = new Buffers(work)) {
+            MemorySegment stored = buffers.load(in);
+            MemorySegment decoded;
+            if (first instanceof BlockCodec codec && swap == null) {
+                BlockCodec.Blocks blocks = codec.blocks(pipeline.decode(stored, 1, size, true, buffers));
+                expectSize(blocks.decodedSize());
+                decoded = destination != null ? destination : buffers.take(size);
+                decodeBlocks(blocks, piece, decoded, work);
+            } else if (destination != null) {
+                decoded = destination;
+                expectSize(first.decode(pipeline.decode(stored, 1, size, true, buffers), decoded));
+            } else {
+                decoded = pipeline.decode(stored, 0, size, true, buffers);
+            }
+            if (swap != null) {
+                // Behind a checksum, the bytes may still be the store's own.
+                boolean borrowed = destination == null && first instanceof Checksum;
+                decoded = borrowed ? buffers.take(size).copyFrom(decoded) : decoded;
+                swap.apply(decoded);
+            }
+            if (destination == null) {
+                slabs.scatterChunk(decoded, piece, work);
+            }
+        }
+    }
+
+    private void expectSize(long length) {
+        if (length != layout.byteSize()) {
+            throw BytePipeline.wrongSize(length, layout.byteSize());
+        }
+    }
+
+    /// Decodes the blocks that hold elements of the piece to their places in `chunk`.
+    private void decodeBlocks(BlockCodec.Blocks blocks, Piece piece, MemorySegment chunk, Work work) {
+        long blockSize = blocks.blockSize();
+        int count = Math.toIntExact(Math.ceilDiv(chunk.byteSize(), blockSize));
+        BitSet needed = new BitSet(count);
+        if (count == 1 || (piece instanceof Box && piece.covers(layout.shape()))) {
+            needed.set(0, count);
+        } else {
+            new Slabs(layout, Math.max(4096, blockSize / 4)).forEachInOrder(piece, (_, span) -> {
+                long last = (span.start() + span.length() - 1) / blockSize;
+                needed.set((int) (span.start() / blockSize), (int) last + 1);
+            });
+        }
+        int[] numbers = new int[needed.cardinality()];
+        for (int i = 0, block = -1; i < numbers.length; i++) {
+            numbers[i] = block = needed.nextSetBit(block + 1);
+        }
+        work.forEach(numbers.length, blockSize, i -> {
+            long start = numbers[(int) i] * blockSize;
+            blocks.decode(numbers[(int) i], chunk.asSlice(start, Math.min(blockSize, chunk.byteSize() - start)));
+        });
+    }
+
+    @Override
+    boolean encodeWhole(View values, boolean disposable, Sink out, Work work) {
+        try (Buffers buffers = new Buffers(work)) {
+            MemorySegment run =
+                    swap == null || disposable ? contiguous(values, buffers, work) : gathered(values, buffers, work);
+            if (swap != null) {
+                swap.apply(run);
+            }
+            pipeline.encode(run, out, work);
+        }
+        return true;
+    }
+
+    @Override
+    public long maxEncodedSize() {
+        return pipeline.maxEncodedSize(layout.byteSize());
+    }
+
+    @Override
+    public boolean isFixedSize() {
+        return pipeline.isFixedSize();
+    }
+}

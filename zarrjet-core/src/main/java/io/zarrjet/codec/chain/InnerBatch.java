@@ -1,0 +1,90 @@
+package io.zarrjet.codec.chain;
+
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.work.Work;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.function.Predicate;
+
+/// Inner chunks that one thread encoded, and that wait for their place in a shard.
+public final class InnerBatch implements Work.Held {
+    /// About how many decoded bytes make a batch: enough for one efficient write, and few enough for the cache.
+    private static final long BYTES = 512L << 10;
+
+    private final Sink bytes;
+    private int[] numbers = new int[8];
+    private long[] lengths = new long[8];
+    private int count;
+
+    /// @param expected how many inner chunks will be encoded into it
+    public InnerBatch(ChunkCodec inner, int expected, Work work) {
+        long each = inner.layout().byteSize();
+        bytes = Sink.holding(expected < 2 ? 0 : expected * each + each / 8 + 1024, work);
+    }
+
+    /// How many inner chunks make a batch.
+    public static int capacity(ChunkCodec inner) {
+        return Math.clamp(BYTES / inner.layout().byteSize(), 1, 4096);
+    }
+
+    /// Adds the inner chunk that `encoder` writes, or marks it absent if that returns false.
+    public void add(int number, Predicate<Sink> encoder) {
+        long before = bytes.size();
+        boolean stored = encoder.test(bytes);
+        note(number, stored ? bytes.size() - before : ShardIndex.ABSENT);
+    }
+
+    /// Adds inner chunks `from` to `to` of an old shard as stored bytes, neighbours as one range.
+    void carryOver(StoredShard old, int from, int to, BitSet except) {
+        ShardIndex index = old.index();
+        long start = 0;
+        long end = 0;
+        for (int number = from; number < to; number++) {
+            if (!except.get(number) && index.has(number)) {
+                if (index.offset(number) != end) {
+                    append(old.bytes(), start, end);
+                    start = end = index.offset(number);
+                }
+                end += index.length(number);
+                note(number, index.length(number));
+            }
+        }
+        append(old.bytes(), start, end);
+    }
+
+    private void append(ByteSource shard, long start, long end) {
+        if (end > start) {
+            bytes.append(shard.slice(start, end - start));
+        }
+    }
+
+    private void note(int number, long length) {
+        if (count == numbers.length) {
+            numbers = Arrays.copyOf(numbers, 2 * count);
+            lengths = Arrays.copyOf(lengths, 2 * count);
+        }
+        numbers[count] = number;
+        lengths[count++] = length;
+    }
+
+    long size() {
+        return bytes.size();
+    }
+
+    /// Moves the bytes to the end of a shard, and enters their places in its index.
+    void placeIn(Sink shard, long[] entries, BitSet placed) {
+        long offset = shard.size();
+        for (int i = 0; i < count; i++) {
+            entries[2 * numbers[i]] = lengths[i] < 0 ? ShardIndex.ABSENT : offset;
+            entries[2 * numbers[i] + 1] = lengths[i];
+            offset += Math.max(0, lengths[i]);
+            placed.set(numbers[i]);
+        }
+        shard.append(bytes);
+    }
+
+    @Override
+    public void close() {
+        bytes.close();
+    }
+}

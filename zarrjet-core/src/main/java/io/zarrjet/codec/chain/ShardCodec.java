@@ -1,0 +1,157 @@
+package io.zarrjet.codec.chain;
+
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.MissingChunkException;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Grid;
+import io.zarrjet.nd.select.Piece;
+import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.work.Work;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// `sharding_indexed`: inner chunks in one value, with an index. A nested shard is just the inner codec.
+public final class ShardCodec implements ChunkCodec {
+    private final ChunkLayout layout;
+    private final ChunkCodec inner;
+    private final IndexFormat index;
+    private final Grid grid;
+    private final long[] counts;
+
+    ShardCodec(ChunkLayout layout, ChunkCodec inner, IndexFormat index) {
+        this.layout = layout;
+        this.inner = inner;
+        this.index = index;
+        this.grid = Grid.regular(inner.layout().shape());
+        this.counts = Arrays.copyOf(index.codec().layout().shape(), layout.shape().length);
+    }
+
+    @Override
+    public ChunkLayout layout() {
+        return layout;
+    }
+
+    public ChunkCodec inner() {
+        return inner;
+    }
+
+    public IndexFormat index() {
+        return index;
+    }
+
+    /// The grid of inner chunks, from the shard's first element.
+    public Grid grid() {
+        return grid;
+    }
+
+    public long innerCount() {
+        return Shapes.size(counts);
+    }
+
+    public int numberOf(long[] cell) {
+        return (int) Shapes.ravel(cell, counts);
+    }
+
+    public long[] cellOf(int number) {
+        return Shapes.unravel(number, counts);
+    }
+
+    @Override
+    public void decode(ByteSource in, Piece piece, Work work) {
+        new ShardRead(this, index.read(in, work), piece, work).run(in);
+    }
+
+    @Override
+    public ByteRange firstRead(Piece piece, Work work) {
+        return firstRead(piece, layout.shape(), null, work);
+    }
+
+    /// The whole shard if every inner chunk within `bounds` is wanted and memory allows; else the first inner
+    /// chunks if their places are `known`; else the index.
+    public ByteRange firstRead(Piece piece, long[] bounds, @Nullable ShardIndex known, Work work) {
+        if (isReadWhole(piece, bounds, work)) {
+            return ByteRange.ALL;
+        }
+        return known == null ? index.range() : new ShardRead(this, known, piece, work).firstRange();
+    }
+
+    public boolean isReadWhole(Piece piece, long[] bounds, Work work) {
+        boolean fits = !work.isRemote()
+                || Shapes.byteSize(bounds, layout.type().itemSize())
+                        <= work.settings().budget();
+        return fits
+                && piece.split(grid).size()
+                        == grid.cover(Region.ofShape(bounds)).size();
+    }
+
+    /// The most requests that the wanted inner chunks take once the index is known, if they lie in C order.
+    public long countRanges(Piece.Split wanted, Work work) {
+        long perRange = Math.max(1, ShardRead.maxRange(work) / inner.layout().byteSize());
+        long ranges = 0;
+        long inRange = 0;
+        for (long i = 0, previous = -2; i < wanted.size(); i++) {
+            int number = numberOf(wanted.cell(i));
+            inRange = number == previous + 1 && inRange < perRange ? inRange + 1 : 1;
+            ranges += inRange == 1 ? 1 : 0;
+            previous = number;
+        }
+        return ranges;
+    }
+
+    @Override
+    public boolean encode(@Nullable ByteSource old, Piece piece, long[] bounds, Sink out, Work work) {
+        ShardBuilder builder = new ShardBuilder(this, out, work);
+        ByteSource base = old == null || piece.covers(bounds) ? null : old;
+        builder.merge(changes(piece, bounds), base == null ? null : new StoredShard(base, index.read(base, work)));
+        return builder.finish();
+    }
+
+    /// What writing a piece does to the inner chunks.
+    public InnerChanges changes(Piece piece, long[] bounds) {
+        Piece.Split split = piece.split(grid);
+        long[] shape = inner.layout().shape();
+        return new InnerChanges() {
+            @Override
+            public int count() {
+                return (int) split.size();
+            }
+
+            @Override
+            public int number(int change) {
+                return numberOf(split.cell(change));
+            }
+
+            @Override
+            public boolean encode(int change, @Nullable StoredShard old, Sink out, Work work) {
+                long[] innerBounds = split.cell(change);
+                int number = numberOf(innerBounds);
+                for (int axis = 0; axis < shape.length; axis++) {
+                    innerBounds[axis] = Math.min(shape[axis], bounds[axis] - innerBounds[axis] * shape[axis]);
+                }
+                Piece part = split.piece(change);
+                ByteSource base = old == null || part.covers(innerBounds) ? null : old.inner(number);
+                return inner.encode(base, part, innerBounds, out, work);
+            }
+        };
+    }
+
+    /// Names the inner chunk in an error that came from decoding it.
+    ZarrException within(int number, ZarrException e) {
+        String place = "inner chunk " + Arrays.toString(cellOf(number)) + ": ";
+        if (e instanceof MissingChunkException) {
+            return new MissingChunkException(place + e.problem());
+        }
+        return e instanceof CorruptDataException && e.location() == null
+                ? new CorruptDataException(place + e.problem(), e)
+                : e;
+    }
+
+    @Override
+    public long maxEncodedSize() {
+        long each = inner.maxEncodedSize();
+        return each > (1L << 61) / innerCount() ? Long.MAX_VALUE : each * innerCount() + index.size();
+    }
+}

@@ -1,0 +1,166 @@
+package io.zarrjet.codec.chain;
+
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.nd.select.Groups;
+import io.zarrjet.nd.select.Piece;
+import io.zarrjet.work.Allowance;
+import io.zarrjet.work.Work;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// The read of one piece from one shard: the inner chunks that it needs, merged into as few ranges as is worthwhile.
+final class ShardRead {
+    private static final long MAX_REMOTE_RANGE = 16L << 20;
+
+    private final ShardCodec codec;
+    private final ShardIndex index;
+    private final Piece.Split split;
+    private final Work work;
+    private final int[] numbers;
+
+    /// Positions in `split`: first the stored inner chunks by offset, then the absent ones.
+    private final int[] order;
+
+    private final List<Range> ranges = new ArrayList<>();
+    private int stored;
+
+    /// Bytes `start` to `end` of the shard, which hold the inner chunks `from` to `to` of `order`.
+    private record Range(long start, long end, int from, int to) {}
+
+    ShardRead(ShardCodec codec, ShardIndex index, Piece piece, Work work) {
+        this.codec = codec;
+        this.index = index;
+        this.work = work;
+        split = piece.split(codec.grid());
+        numbers = new int[(int) split.size()];
+        order = new int[numbers.length];
+        boolean sorted = true;
+        for (int i = 0, absent = numbers.length; i < numbers.length; i++) {
+            numbers[i] = codec.numberOf(split.cell(i));
+            if (index.has(numbers[i])) {
+                sorted &= stored == 0 || offset(stored - 1) <= index.offset(numbers[i]);
+                order[stored++] = i;
+            } else {
+                order[--absent] = i;
+            }
+        }
+        if (!sorted) {
+            sortByOffset();
+        }
+        merge();
+    }
+
+    /// A local range stays in the cache until it is decoded.
+    static long maxRange(Work work) {
+        return work.isRemote() ? Math.min(MAX_REMOTE_RANGE, work.settings().budget() / 4) : Slabs.CACHE_BYTES;
+    }
+
+    private long offset(int at) {
+        return index.offset(numbers[order[at]]);
+    }
+
+    private long length(int at) {
+        return index.length(numbers[order[at]]);
+    }
+
+    private void sortByOffset() {
+        long[] offsets = new long[stored];
+        Arrays.setAll(offsets, this::offset);
+        int[] ranks = Groups.of(offsets).members();
+        int[] before = order.clone();
+        for (int at = 0; at < stored; at++) {
+            order[at] = before[ranks[at]];
+        }
+    }
+
+    private void merge() {
+        long maxRange = maxRange(work);
+        for (int from = 0, to; from < stored; from = to) {
+            long start = offset(from);
+            long end = start + length(from);
+            for (to = from + 1; to < stored; to++) {
+                long reach = Math.max(end, offset(to) + length(to));
+                if (offset(to) - end > work.settings().mergeGap() || reach - start > maxRange) {
+                    break;
+                }
+                end = reach;
+            }
+            ranges.add(new Range(start, end, from, to));
+        }
+    }
+
+    /// Where nothing is to be fetched, a request must still tell that the index is up to date.
+    ByteRange firstRange() {
+        if (ranges.isEmpty() || isLeftToInnerCodec(ranges.getFirst())) {
+            return ByteRange.NONE;
+        }
+        return new ByteRange(
+                ranges.getFirst().start(),
+                ranges.getFirst().end() - ranges.getFirst().start());
+    }
+
+    /// A large inner chunk may need only some of its bytes, which its own codec knows best.
+    private boolean isLeftToInnerCodec(Range range) {
+        return range.to() - range.from() == 1 && (!work.isRemote() || range.end() - range.start() > maxRange(work));
+    }
+
+    void run(ByteSource shard) {
+        long innerBytes = codec.inner().layout().byteSize();
+        if (stored < order.length) {
+            work.forEach(order.length - stored, innerBytes, i -> decode(stored + (int) i, null));
+        }
+        if (ranges.size() == 1) {
+            read(shard, ranges.getFirst());
+        } else if (stored > 0) {
+            long each = Math.max(innerBytes, Math.min(stored / ranges.size() * innerBytes, Slabs.CACHE_BYTES));
+            if (shard.view(0, 0) != null && shard.view(shard.size(), 0) != null) {
+                work.forEach(ranges.size(), each, i -> read(shard, ranges.get((int) i)));
+            } else {
+                work.forEachRequest(ranges.size(), each, i -> read(shard, ranges.get((int) i)));
+            }
+        }
+    }
+
+    private void read(ByteSource shard, Range range) {
+        long length = range.end() - range.start();
+        if (isLeftToInnerCodec(range)) {
+            decode(range.from(), shard.slice(range.start(), length));
+            return;
+        }
+        MemorySegment inMemory = shard.view(range.start(), length);
+        if (inMemory != null) {
+            decode(range, inMemory);
+            return;
+        }
+        try (Allowance.Share _ = work.isRemote() ? work.fetched().take(length) : null;
+                Scratch bytes = work.scratch(length)) {
+            shard.read(range.start(), bytes.segment());
+            decode(range, bytes.segment());
+        }
+    }
+
+    private void decode(Range range, MemorySegment bytes) {
+        work.forEach(range.to() - range.from(), codec.inner().layout().byteSize(), i -> {
+            int at = range.from() + (int) i;
+            decode(at, ByteSource.of(bytes.asSlice(offset(at) - range.start(), length(at))));
+        });
+    }
+
+    private void decode(int at, @Nullable ByteSource bytes) {
+        try {
+            if (bytes == null) {
+                codec.inner().layout().readAbsent(split.piece(order[at]), work);
+            } else {
+                codec.inner().decode(bytes, split.piece(order[at]), work);
+            }
+        } catch (ZarrException e) {
+            throw codec.within(numbers[order[at]], e);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package io.zarrjet.work;
+
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/// The caller's hold on a running call: cancellation and progress.
+///
+/// Cancelling sets a flag, because an interrupt would close a file channel for all its users.
+public final class Control {
+    private final @Nullable Listener listener;
+    private volatile boolean cancelled;
+    private long done;
+    private long total;
+
+    public interface Listener {
+        void progressed(long done, long total);
+    }
+
+    public Control(@Nullable Listener listener) {
+        this.listener = listener;
+    }
+
+    public void cancel() {
+        cancelled = true;
+    }
+
+    /// @throws CancellationException if the call was cancelled, or this thread is interrupted
+    public void check() {
+        if (cancelled || Thread.currentThread().isInterrupted()) {
+            throw new CancellationException(cancelled ? "cancelled" : "interrupted");
+        }
+    }
+
+    /// Sets the number of elements in the whole call.
+    public synchronized void expect(long elements) {
+        total = elements;
+    }
+
+    public void advance(long elements) {
+        if (listener != null) {
+            synchronized (this) {
+                done += elements;
+                listener.progressed(done, total);
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package io.zarrjet.work;
+
+import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.io.memory.Tally;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/// One read or write call, as its chunk jobs see it. No job outlives the loop that started it.
+public final class Work {
+    /// Less than this is done sooner than another thread wakes.
+    private static final long MIN_PARALLEL_BYTES = 256L << 10;
+
+    private final Settings settings;
+    private final Tally tally;
+    private final Control control;
+    private final boolean alone;
+    private final Allowance admitted;
+    private final Allowance fetched;
+
+    /// @param requests how many requests a remote store should have under way, and 0 for a local store
+    /// @param mergeGap the most unwanted bytes to fetch instead of making another request
+    /// @param budget the scratch that a call aims to stay under
+    public record Settings(int requests, long mergeGap, long budget, boolean skipsEmpty, boolean failsOnMissing) {}
+
+    /// @param alone whether everything must run on the calling thread, which alone may touch the caller's memory
+    public Work(Settings settings, Tally tally, Control control, boolean alone) {
+        this.settings = settings;
+        this.tally = tally;
+        this.control = control;
+        this.alone = alone;
+        admitted = new Allowance(settings.budget() / 2);
+        fetched = new Allowance(settings.budget() / 2);
+    }
+
+    /// Work on a codec's own bookkeeping: uncounted, on the calling thread, and never left out as empty.
+    public static Work bookkeeping() {
+        return new Work(new Settings(0, 0, Long.MAX_VALUE, false, false), new Tally(), new Control(null), true);
+    }
+
+    /// This work, but storing chunks even if they are all fill.
+    public Work keepingEmpty() {
+        Settings keeping = new Settings(settings.requests(), settings.mergeGap(), settings.budget(), false, false);
+        return new Work(keeping, tally, control, alone);
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Tally tally() {
+        return tally;
+    }
+
+    public Control control() {
+        return control;
+    }
+
+    public boolean isRemote() {
+        return settings.requests() > 0;
+    }
+
+    /// The memory of chunks that have been let in. Only a top-level job waits for it.
+    public Allowance admitted() {
+        return admitted;
+    }
+
+    /// The memory of ranges being fetched. Its holder waits for no more memory, so waiting for it cannot deadlock.
+    public Allowance fetched() {
+        return fetched;
+    }
+
+    public Scratch scratch(long size) {
+        return Scratch.take(size, tally);
+    }
+
+    /// Runs jobs that compute, on the calling thread and on as many idle cores as their memory allows.
+    ///
+    /// @param bytesEach about how many bytes a job handles and holds
+    public void forEach(long count, long bytesEach, LongConsumer job) {
+        forEach(count, bytesEach, job, null);
+    }
+
+    private void forEach(long count, long bytesEach, LongConsumer job, @Nullable Runnable onFailure) {
+        int width = width(count, bytesEach);
+        if (width > 1) {
+            Workers.run(new Loop(count, job, control, onFailure), width);
+            return;
+        }
+        for (long number = 0; number < count; number++) {
+            control.check();
+            job.accept(number);
+        }
+    }
+
+    private int width(long count, long bytesEach) {
+        long each = Math.max(1, bytesEach);
+        if (alone || count < 2 || count < MIN_PARALLEL_BYTES / each) {
+            return 1;
+        }
+        return Math.clamp(Math.min(count, settings.budget() / each), 1, Workers.CORES);
+    }
+
+    /// Runs jobs that use the store: as [#forEach] does if that is local, else on virtual threads.
+    ///
+    /// @param bytesEach as for [#forEach]. On a remote store the jobs must keep to an [Allowance] themselves.
+    public void forEachRequest(long count, long bytesEach, LongConsumer job) {
+        if (isRemote()) {
+            forEachWaiting(count, settings.requests(), job);
+        } else {
+            forEach(count, bytesEach, job);
+        }
+    }
+
+    /// Runs up to `width` jobs at once that mostly wait.
+    public void forEachWaiting(long count, int width, LongConsumer job) {
+        if (alone || count < 2) {
+            forEach(count, 0, job);
+        } else {
+            Waiters.run(new Loop(count, job, control, null), (int) Math.min(count, width));
+        }
+    }
+
+    /// Produces results in parallel, and consumes them one at a time in their order. Each is closed afterwards.
+    public <T extends Held> void forEachInOrder(
+            long count, long bytesEach, LongFunction<T> produce, Consumer<T> consume) {
+        long held = 2 * Math.min(bytesEach, 1L << 60);
+        try (InOrder<T> line = new InOrder<>(2 * width(count, held), produce, consume)) {
+            forEach(count, held, line::run, line::fail);
+        }
+    }
+
+    /// A result that holds scratch.
+    public interface Held extends AutoCloseable {
+        @Override
+        void close();
+    }
+}
