@@ -2,6 +2,10 @@ package io.zarrjet.store.common;
 
 /// Checks that keep every key inside its store's root.
 public final class Keys {
+    /// The name of the value that marks a node as being deleted. It sorts after other names, so that a store
+    /// deletes it last. The `1` is the protocol's version.
+    public static final String DELETING = "~zarrjet-deleting1";
+
     private Keys() {}
 
     /// Returns the key.

@@ -107,9 +107,12 @@ public final class FileStore implements Store {
                 if (Files.isDirectory(child, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
                     empty(child);
                 }
-                Files.deleteIfExists(child);
+                if (!child.endsWith(Keys.DELETING)) {
+                    Files.deleteIfExists(child);
+                }
             }
         }
+        Files.deleteIfExists(folder.resolve(Keys.DELETING));
     }
 
     @Override
