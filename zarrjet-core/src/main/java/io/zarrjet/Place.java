@@ -1,0 +1,85 @@
+package io.zarrjet;
+
+import io.zarrjet.format.Creation;
+import io.zarrjet.format.Node;
+import io.zarrjet.format.NodeMetadata;
+import io.zarrjet.format.Opening;
+import io.zarrjet.format.Stored;
+import io.zarrjet.store.Store;
+import io.zarrjet.store.file.FileStore;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.util.List;
+
+/// Where a caller wants a node: the root of a store, which the node closes if it was opened for the node's sake.
+record Place(Store store, boolean owned) {
+    private static final List<String> DOCUMENTS =
+            List.of(Stored.ZARR_JSON, Stored.ZARRAY, Stored.ZGROUP, Stored.ZMETADATA);
+
+    static Place of(Store store) {
+        return new Place(store, false);
+    }
+
+    static Place of(String location, ZarrOptions options) {
+        return new Place(Store.open(withoutDocument(location), options.store()), true);
+    }
+
+    static Place of(Path path, ZarrOptions options) {
+        if (path.getFileSystem().equals(FileSystems.getDefault())) {
+            return of(path.toString(), options);
+        }
+        boolean document = DOCUMENTS.contains(String.valueOf(path.getFileName()));
+        return new Place(
+                new FileStore(
+                        document ? path.resolveSibling("") : path,
+                        options.store().sync()),
+                true);
+    }
+
+    /// People copy the address of the document that they are looking at, and mean its node.
+    private static String withoutDocument(String location) {
+        int query = location.startsWith("http://") || location.startsWith("https://") ? location.indexOf('?') : -1;
+        int end = query < 0 ? location.length() : query;
+        for (String name : DOCUMENTS) {
+            int start = end - name.length();
+            if (start == 0 && location.equals(name)) {
+                return ".";
+            }
+            if (start > 0 && location.startsWith(name, start)) {
+                char before = location.charAt(start - 1);
+                if (before == '/' || before == java.io.File.separatorChar) {
+                    return location.substring(0, Math.max(1, start - 1)).concat(location.substring(end));
+                }
+            }
+        }
+        return location;
+    }
+
+    ZarrNode open(Opening.Kind kind, ZarrOptions options) {
+        try {
+            Node node = Opening.open(store, "", kind, options.zarrFormat(), ZarrNode.usesConsolidated(options));
+            return ZarrNode.of(node, options, owned);
+        } catch (RuntimeException e) {
+            throw release(e);
+        }
+    }
+
+    ZarrNode create(NodeMetadata metadata, boolean overwrite, ZarrOptions options) {
+        try {
+            return ZarrNode.of(Creation.create(store, "", metadata, overwrite), options.withWritable(true), owned);
+        } catch (RuntimeException e) {
+            throw release(e);
+        }
+    }
+
+    private RuntimeException release(RuntimeException failure) {
+        try {
+            if (owned) {
+                store.close();
+            }
+        } catch (RuntimeException e) {
+            failure.addSuppressed(e);
+        }
+        return failure;
+    }
+}

@@ -1,0 +1,179 @@
+package io.zarrjet.format;
+
+import io.zarrjet.io.InvalidMetadataException;
+import io.zarrjet.io.NodeNotFoundException;
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.store.Store;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/// Writes consolidated metadata, and keeps it fresh.
+///
+/// 1. A writer first changes the node's own documents.
+/// 2. It climbs through the groups above, also past the store's root, up to the first level that is no group.
+/// 3. Where a group has copies, it takes that document for update and only then reads the node again. So whoever saves
+///    last has seen every earlier change.
+/// 4. Without locks, a change that is undone at once can slip between that read and the save. So it reads the node
+///    once more, and repeats step 3 if it differs.
+final class Consolidation {
+    /// zarr-python wants parents before children, and siblings together.
+    private static final Comparator<String> BY_DEPTH = Comparator.<String>comparingLong(
+                    path -> path.chars().filter(c -> c == '/').count())
+            .thenComparing(Comparator.naturalOrder());
+
+    private static final int MAX_ROUNDS = 4;
+
+    private Consolidation() {}
+
+    /// Stores copies of everything beneath a group.
+    static void write(Node group) {
+        Store store = group.store();
+        int format = group.metadata().zarrFormat();
+        Documents.update(store, group.prefix() + documentName(format), old -> {
+            Probe probe = new Probe(store, group.prefix());
+            Stored own = probe.find(format, false);
+            if (own == null || own.isArray()) {
+                throw new NodeNotFoundException("the group is gone").at(group.location());
+            }
+            Map<String, @Nullable Object> entries = new TreeMap<>(BY_DEPTH);
+            if (format == 2) {
+                put(entries, "", own);
+            }
+            collect(store, group.prefix(), "", format, entries, 0);
+            return withEntries(format, old == null ? Json.of() : old, entries);
+        });
+    }
+
+    private static void collect(
+            Store store, String root, String path, int format, Map<String, @Nullable Object> entries, int depth) {
+        Hierarchy.checkDepth(depth, store, root + path);
+        for (String name : Hierarchy.folders(store, root + path)) {
+            String child = path + name + "/";
+            Stored node = new Probe(store, root + child).find(format, true);
+            if (node != null) {
+                put(entries, child, node);
+                if (!node.isArray()) {
+                    collect(store, root, child, format, entries, depth + 1);
+                }
+            }
+        }
+    }
+
+    /// Brings every copy of the node at a prefix up to date, after it was created, changed or deleted.
+    static void refresh(Store store, String prefix, int format) {
+        Level level = new Level(store, prefix, "");
+        // A v2 group's attributes are among its own copies.
+        if (format == 2 && new Probe(store, prefix).has(Stored.ZMETADATA)) {
+            refreshIn(level, format);
+        }
+        for (level = level.up(); level != null; level = level.up()) {
+            Probe probe = new Probe(level.store, level.prefix);
+            if (format == 2 ? !probe.has(Stored.ZGROUP) : !probe.has(Stored.ZARR_JSON)) {
+                return;
+            }
+            Map<String, @Nullable Object> document;
+            try {
+                document = probe.read(documentName(format));
+            } catch (InvalidMetadataException | UnsupportedFeatureException unreadable) {
+                // No reader takes copies from such a document.
+                document = null;
+            }
+            if (format == 3 && (document == null || !"group".equals(document.get("node_type")))) {
+                return;
+            }
+            if (document != null && entries(format, document) != null) {
+                refreshIn(level, format);
+            }
+        }
+    }
+
+    private static void refreshIn(Level level, int format) {
+        Probe node = new Probe(level.store, level.prefix + level.path);
+        List<@Nullable Stored> saved = new ArrayList<>();
+        do {
+            int round = saved.size();
+            saved.add(null);
+            Documents.update(level.store, level.prefix + documentName(format), old -> {
+                Stored now = node.find(format, true);
+                saved.set(round, now);
+                Map<String, @Nullable Object> written = old == null ? null : entries(format, old);
+                return old == null || written == null
+                        ? null
+                        : withEntries(format, old, edit(level, format, written, now));
+            });
+        } while (saved.size() < MAX_ROUNDS && !Objects.equals(saved.getLast(), node.find(format, true)));
+    }
+
+    private static Map<String, @Nullable Object> edit(
+            Level level, int format, Map<String, @Nullable Object> written, @Nullable Stored now) {
+        Map<String, @Nullable Object> entries = new TreeMap<>(BY_DEPTH);
+        entries.putAll(written);
+        if (now == null || now.isArray()) {
+            entries.keySet().removeIf(key -> (key + "/").startsWith(level.path));
+        }
+        if (now == null) {
+            return entries;
+        }
+        put(entries, level.path, now);
+        // Readers need the groups in between, which a writer that ignores copies may have made.
+        for (int end = level.path.indexOf('/'); end + 1 < level.path.length(); end = level.path.indexOf('/', end + 1)) {
+            String path = level.path.substring(0, end);
+            if (!entries.containsKey(format == 3 ? path : path + "/" + Stored.ZGROUP)) {
+                Stored between = new Probe(level.store, level.prefix + path + "/").find(format, false);
+                if (between != null) {
+                    put(entries, path + "/", between);
+                }
+            }
+        }
+        return entries;
+    }
+
+    private static void put(Map<String, @Nullable Object> entries, String path, Stored node) {
+        if (node.zarrFormat() == 3) {
+            entries.put(path.substring(0, path.length() - 1), Json.without(node.document(), Consolidated.MEMBER));
+        } else {
+            entries.put(path + node.fileName(), node.document());
+            entries.put(path + Stored.ZATTRS, node.attributes());
+        }
+    }
+
+    private static String documentName(int format) {
+        return format == 3 ? Stored.ZARR_JSON : Stored.ZMETADATA;
+    }
+
+    private static @Nullable Map<String, @Nullable Object> entries(int format, Map<String, @Nullable Object> document) {
+        return format == 3 ? Consolidated.entriesV3(document) : Consolidated.entriesV2(document);
+    }
+
+    private static Map<String, @Nullable Object> withEntries(
+            int format, Map<String, @Nullable Object> document, Map<String, @Nullable Object> sorted) {
+        Map<String, @Nullable Object> entries = Collections.unmodifiableMap(new LinkedHashMap<>(sorted));
+        if (format == 2) {
+            return Json.with(Json.with(document, "metadata", entries), "zarr_consolidated_format", 1L);
+        }
+        return Json.with(
+                document,
+                Consolidated.MEMBER,
+                Json.of("kind", "inline", "must_understand", false, "metadata", entries));
+    }
+
+    /// A prefix on the way up, and the `path` from it down to the node.
+    private record Level(Store store, String prefix, String path) {
+        @Nullable
+        Level up() {
+            if (!prefix.isEmpty()) {
+                int cut = prefix.lastIndexOf('/', prefix.length() - 2) + 1;
+                return new Level(store, prefix.substring(0, cut), prefix.substring(cut) + path);
+            }
+            Store.Parent parent = store.parent();
+            return parent == null ? null : new Level(parent.store(), "", parent.name() + "/" + path);
+        }
+    }
+}

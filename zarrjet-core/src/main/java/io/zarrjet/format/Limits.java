@@ -1,0 +1,27 @@
+package io.zarrjet.format;
+
+/// The most that metadata may hold. Past these, a document is refused before it costs time or memory.
+public final class Limits {
+    /// The bytes of one document, consolidated ones included.
+    public static final int DOCUMENT_BYTES = 128 << 20;
+
+    /// The levels of lists and objects in a document.
+    public static final int NESTING = 256;
+
+    /// The levels in a value that a caller gives, which leaves room for the documents around it.
+    public static final int VALUE_NESTING = 250;
+
+    /// The characters of a number.
+    public static final int NUMBER_LENGTH = 1000;
+
+    /// The axes of an array. NumPy has the same limit.
+    public static final int RANK = 64;
+
+    /// The levels of groups in a walk.
+    public static final int GROUP_DEPTH = 256;
+
+    /// The big-endian numbers in a record that also has little-endian ones.
+    public static final int SWAPPED_NUMBERS = 1 << 16;
+
+    private Limits() {}
+}
