@@ -1,12 +1,7 @@
 package io.zarrjet.io.memory;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Page faults dominate a large read, and a huge page takes one fault for 512. The kernel zeroes a page when it is
 /// first touched, so that cost is spread over the threads that fill it, and untouched pages cost nothing.
-@SuppressWarnings("restricted")
 final class Libc {
     static final long HUGE_PAGE = 2L << 20;
 
@@ -22,16 +16,13 @@ final class Libc {
     private static final int MAP_PRIVATE_ANONYMOUS = 0x22;
     private static final int MADV_HUGEPAGE = 14;
 
-    // Linking a signature takes tens of milliseconds, so all three functions share one. Each argument travels in a
-    // register of its own on these platforms, and a function ignores the registers that it has no use for.
-    private final MethodHandle call = Linker.nativeLinker()
-            .downcallHandle(
-                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG));
     private final MemorySegment mmap = find("mmap");
     private final MemorySegment munmap = find("munmap");
     private final MemorySegment madvise = find("madvise");
 
-    private Libc() {}
+    private Libc() {
+        Downcall.link();
+    }
 
     /// Returns null on other platforms, and where native access is denied.
     static @Nullable Libc link() {
@@ -74,13 +65,7 @@ final class Libc {
         return (address + HUGE_PAGE - 1) & -HUGE_PAGE;
     }
 
-    private long invoke(MemorySegment function, long address, long size, int first, int second) {
-        try {
-            return (long) call.invokeExact(function, address, size, first, second, -1, 0L);
-        } catch (RuntimeException | Error e) {
-            throw e;
-        } catch (Throwable e) {
-            throw new AssertionError(e);
-        }
+    private static long invoke(MemorySegment function, long address, long size, int first, int second) {
+        return Downcall.invoke(function, address, size, first, second, -1, 0, 0);
     }
 }

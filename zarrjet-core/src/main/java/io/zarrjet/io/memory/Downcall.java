@@ -1,0 +1,47 @@
+package io.zarrjet.io.memory;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+/// Calls any C function of up to seven integer or pointer arguments, on 64-bit Linux and macOS.
+///
+/// Linking a signature takes tens of milliseconds, so all functions share one. That is sound on these platforms: each
+/// argument has a 64-bit register or stack slot of its own, the caller cleans up, and a function ignores the slots that
+/// it has no use for. The first use throws an error where native access is denied: ask [#link] first.
+@SuppressWarnings("restricted")
+public final class Downcall {
+    private Downcall() {}
+
+    /// Makes sure that [#invoke] works.
+    ///
+    /// @throws IllegalCallerException if native access is denied
+    /// @throws UnsupportedOperationException if the JVM has no linker
+    public static void link() {
+        var _ = handle();
+    }
+
+    /// Returns the result register, of which only the low half counts if the function returns an `int`. The caller
+    /// keeps the memory behind any address alive.
+    public static long invoke(MemorySegment function, long a, long b, long c, long d, long e, long f, long g) {
+        try {
+            return (long) Linked.CALL.invokeExact(function, a, b, c, d, e, f, g);
+        } catch (RuntimeException | Error failure) {
+            throw failure;
+        } catch (Throwable failure) {
+            throw new AssertionError(failure);
+        }
+    }
+
+    private static MethodHandle handle() {
+        return Linker.nativeLinker()
+                .downcallHandle(FunctionDescriptor.of(
+                        JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+    }
+
+    private static final class Linked {
+        static final MethodHandle CALL = handle();
+    }
+}
