@@ -1,5 +1,11 @@
 package io.zarrjet.codec.builtin;
 
+import io.zarrjet.codec.blosc.BloscCodec;
+import io.zarrjet.codec.compress.Bzip2Codec;
+import io.zarrjet.codec.compress.DeflateCodec;
+import io.zarrjet.codec.compress.Lz4Codec;
+import io.zarrjet.codec.compress.LzmaCodec;
+import io.zarrjet.codec.shuffle.ShuffleCodec;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.CodecProvider;
 import io.zarrjet.codec.CodecSpec;
@@ -29,6 +35,12 @@ public final class Codecs {
         // Each case calls a factory that returns an interface, so verifying this method loads no codec.
         return switch (id) {
             case "zstd" -> ZstdCodec.of(settings);
+            case "gzip", "zlib" -> DeflateCodec.of(id.equals("gzip"), settings);
+            case "blosc" -> BloscCodec.of(settings, type.isVariableLength() ? 1 : type.itemSize());
+            case "lz4" -> Lz4Codec.of(settings);
+            case "bz2" -> Bzip2Codec.of(settings);
+            case "lzma" -> LzmaCodec.of(settings);
+            case "shuffle" -> ShuffleCodec.of(settings, zarrFormat == 2 ? 4 : type.itemSize());
             case "crc32c", "crc32", "adler32", "fletcher32" -> Checksum32.of(id, settings);
             case "pickle" ->
                 throw new UnsupportedFeatureException("codec \"" + name + "\" is refused: it stores Python objects,"

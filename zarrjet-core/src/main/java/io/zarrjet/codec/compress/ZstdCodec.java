@@ -7,7 +7,6 @@ import com.github.luben.zstd.ZstdException;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.builtin.Settings;
 import io.zarrjet.io.CorruptDataException;
-import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Recycler;
 import java.lang.foreign.MemorySegment;
@@ -50,10 +49,13 @@ public final class ZstdCodec implements Codec {
 
     @Override
     public long encode(MemorySegment in, MemorySegment out) {
+        if (!Library.LOADED) {
+            return JavaZstd.encode(in, out);
+        }
         try {
             if (in.byteSize() == 0 || Math.max(in.byteSize(), out.byteSize()) > MAX_BUFFER) {
                 return checked(Zstd.compressUnsafe(
-                        out.address(), out.byteSize(), in.address(), in.byteSize(), level, checksum));
+                        Addresses.toWrite(out), out.byteSize(), Addresses.toRead(in), in.byteSize(), level, checksum));
             }
             ZstdCompressCtx context = Encoders.POOL.take();
             try {
@@ -66,8 +68,6 @@ public final class ZstdCodec implements Codec {
             }
         } catch (ZstdException e) {
             throw new ZarrException("zstd cannot compress " + in.byteSize() + " bytes: " + e.getMessage(), e);
-        } catch (LinkageError e) {
-            throw unavailable(e);
         } finally {
             Reference.reachabilityFence(in);
             Reference.reachabilityFence(out);
@@ -79,9 +79,12 @@ public final class ZstdCodec implements Codec {
         if (in.byteSize() == 0) {
             throw new CorruptDataException("zstd data is empty");
         }
+        if (!Library.LOADED) {
+            return JavaZstd.decode(in, out);
+        }
         try {
             if (out.byteSize() == 0 || Math.max(in.byteSize(), out.byteSize()) > MAX_BUFFER) {
-                return checked(Zstd.decompressUnsafe(out.address(), out.byteSize(), in.address(), in.byteSize()));
+                return checked(Zstd.decompressUnsafe(Addresses.toWrite(out), out.byteSize(), Addresses.toRead(in), in.byteSize()));
             }
             ZstdDecompressCtx context = Decoders.POOL.take();
             try {
@@ -95,8 +98,6 @@ public final class ZstdCodec implements Codec {
                 return OUTPUT_TOO_SMALL;
             }
             throw new CorruptDataException("zstd data is damaged: " + e.getMessage(), e);
-        } catch (LinkageError e) {
-            throw unavailable(e);
         } finally {
             Reference.reachabilityFence(in);
             Reference.reachabilityFence(out);
@@ -110,11 +111,19 @@ public final class ZstdCodec implements Codec {
         return result;
     }
 
-    private static UnsupportedFeatureException unavailable(LinkageError cause) {
-        return new UnsupportedFeatureException(
-                "the zstd library cannot be loaded; it needs native access (--enable-native-access) and a temporary"
-                        + " folder that allows executing (-DZstdTempFolder=...)",
-                cause);
+    private static final class Library {
+        static final boolean LOADED = load();
+
+        private static boolean load() {
+            try {
+                com.github.luben.zstd.util.Native.load();
+                return true;
+            } catch (LinkageError | IllegalCallerException e) {
+                System.getLogger("io.zarrjet")
+                        .log(System.Logger.Level.DEBUG, "libzstd does not load; using Java instead", e);
+                return false;
+            }
+        }
     }
 
     // Classes rather than lambdas: linking the first lambda costs milliseconds at start-up.

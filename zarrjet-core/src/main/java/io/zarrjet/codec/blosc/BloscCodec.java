@@ -1,0 +1,185 @@
+package io.zarrjet.codec.blosc;
+
+import io.zarrjet.codec.builtin.BlockCodec;
+import io.zarrjet.codec.Codec;
+import io.zarrjet.io.memory.Layouts;
+import java.util.Locale;
+import java.lang.foreign.MemorySegment;
+import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.codec.shuffle.Shuffles;
+import io.zarrjet.io.UnsupportedFeatureException;
+
+/// `blosc`: reads any Blosc 1 frame, and writes frames laid out as c-blosc does.
+public final class BloscCodec implements BlockCodec {
+    private static final long MAX_SIZE = Integer.MAX_VALUE - BloscHeader.SIZE;
+    private static final int MAX_TYPE_SIZE = 255;
+    /// c-blosc reads no larger block.
+    private static final int MAX_BLOCK = (Integer.MAX_VALUE - MAX_TYPE_SIZE * Integer.BYTES) / 3;
+    /// The automatic block size in KiB for each level, before it is adapted to the compressor and to splitting.
+    private static final int[] BLOCK_KIB = {8, 16, 32, 64, 128, 128, 256, 256, 256, 256};
+
+    private static final long NO_GAIN = -1;
+
+    private final BloscCompressor compressor;
+    private final int level;
+    private final int typeSize;
+    private final int shuffle;
+    private final int wantedBlockSize;
+
+    private BloscCodec(Settings settings, int itemSize) {
+        String name = settings.choice("cname", "lz4", "blosclz", "lz4", "lz4hc", "snappy", "zlib", "zstd");
+        BloscCompressor named = BloscCompressor.LZ4;
+        for (BloscCompressor each : BloscCompressor.values()) {
+            named = each.name().equalsIgnoreCase(name) ? each : named;
+        }
+        compressor = named;
+        level = settings.integer("clevel", 0, 9, 5);
+        int declared = settings.integer("typesize", 0, Integer.MAX_VALUE, 0);
+        int size = declared == 0 ? itemSize : declared;
+        typeSize = size > MAX_TYPE_SIZE ? 1 : size;
+        shuffle = shuffleFlag(settings, size);
+        wantedBlockSize = settings.integer("blocksize", 0, Integer.MAX_VALUE, 0);
+    }
+
+    /// Shuffles elements of `itemSize` bytes unless the settings give a `typesize`.
+    public static Codec of(Settings settings, int itemSize) {
+        return new BloscCodec(settings, itemSize);
+    }
+
+    private static int shuffleFlag(Settings settings, int size) {
+        Object value = settings.raw("shuffle");
+        String text = value instanceof String || value instanceof Boolean
+                ? value.toString().toLowerCase(Locale.ROOT)
+                : Integer.toString(settings.integer("shuffle", -1, 2, 1));
+        return switch (text) {
+            case "0", "noshuffle", "false" -> 0;
+            case "1", "shuffle", "true" -> BloscHeader.BYTE_SHUFFLE;
+            case "2", "bitshuffle" -> BloscHeader.BIT_SHUFFLE;
+            case "-1", "autoshuffle" -> size == 1 ? BloscHeader.BIT_SHUFFLE : BloscHeader.BYTE_SHUFFLE;
+            default -> throw settings.invalid("shuffle", "noshuffle, shuffle, bitshuffle, or -1 to 2");
+        };
+    }
+
+    @Override
+    public long maxEncodedSize(long decodedSize) {
+        if (decodedSize > MAX_SIZE) {
+            throw new UnsupportedFeatureException(
+                    "blosc takes at most " + MAX_SIZE + " bytes, not " + decodedSize + "; use smaller chunks, or zstd");
+        }
+        return decodedSize + BloscHeader.SIZE;
+    }
+
+    @Override
+    public Blocks blocks(MemorySegment in) {
+        return new BloscFrame(in);
+    }
+
+    @Override
+    public long decode(MemorySegment in, MemorySegment out) {
+        Blocks blocks = blocks(in);
+        long size = blocks.decodedSize();
+        if (size > out.byteSize()) {
+            return OUTPUT_TOO_SMALL;
+        }
+        long step = blocks.blockSize();
+        for (long block = 0, at = 0; at < size; block++, at += step) {
+            blocks.decode(block, out.asSlice(at, Math.min(step, size - at)));
+        }
+        return size;
+    }
+
+    @Override
+    public long encode(MemorySegment in, MemorySegment out) {
+        MemorySegment frame = out.asSlice(0, maxEncodedSize(in.byteSize()));
+        int size = (int) in.byteSize();
+        int blockSize = blockSize(size);
+        int flags = shuffle
+                | (splits(blockSize) ? 0 : BloscHeader.NOT_SPLIT)
+                | compressor.format << BloscHeader.FORMAT_SHIFT;
+        long end = level == 0 || size < BloscHeader.MIN_STREAM
+                ? NO_GAIN
+                : encodeBlocks(new BloscHeader(flags, typeSize, size, blockSize, 0), in, frame);
+        if (end == NO_GAIN) {
+            flags |= BloscHeader.PLAIN_COPY;
+            end = frame.byteSize();
+            MemorySegment.copy(in, 0, frame, BloscHeader.SIZE, size);
+        }
+        new BloscHeader(flags, typeSize, size, blockSize, (int) end).write(frame);
+        return end;
+    }
+
+    private boolean splits(int blockSize) {
+        return compressor != BloscCompressor.ZSTD && BloscHeader.canSplit(typeSize, blockSize);
+    }
+
+    private int blockSize(int size) {
+        int block = Math.clamp(wantedBlockSize, Math.max(typeSize, BloscHeader.MIN_STREAM), MAX_BLOCK);
+        if (wantedBlockSize == 0) {
+            block = BLOCK_KIB[level] << (!compressor.thorough ? 10 : level < 9 ? 11 : 12);
+            if (splits(block)) {
+                block = Math.clamp((long) Math.min(block, 256 << 10) * typeSize, 64 << 10, 1 << 20);
+            }
+            // A block is only bit-shuffled if it has a multiple of 8 elements.
+            block -= block % (8 * typeSize);
+        }
+        block = Math.min(block, size);
+        return Math.max(1, block - block % typeSize);
+    }
+
+    /// Returns where the frame ends, or [#NO_GAIN] if it would be larger than a plain copy.
+    private long encodeBlocks(BloscHeader header, MemorySegment in, MemorySegment frame) {
+        Codec codec = compressor.at(level);
+        long at = BloscHeader.offsetAt(header.blockCount());
+        try (Scratch planes = Scratch.take(header.shuffles() ? header.blockSize() : 0)) {
+            for (long block = 0, start = 0; start < in.byteSize(); block++, start += header.blockSize()) {
+                if (at > frame.byteSize()) {
+                    return NO_GAIN;
+                }
+                frame.set(Layouts.INT, BloscHeader.offsetAt(block), (int) at);
+                long length = Math.min(header.blockSize(), in.byteSize() - start);
+                MemorySegment bytes = shuffled(header, in.asSlice(start, length), planes.segment());
+                long step = length / header.streams(length);
+                for (long from = 0; from < length; from += step) {
+                    at = encodeStream(codec, bytes.asSlice(from, step), frame, at);
+                    if (at == NO_GAIN) {
+                        return NO_GAIN;
+                    }
+                }
+            }
+        }
+        return at;
+    }
+
+    private MemorySegment shuffled(BloscHeader header, MemorySegment block, MemorySegment scratch) {
+        if (!header.shuffles()) {
+            return block;
+        }
+        MemorySegment planes = scratch.asSlice(0, block.byteSize());
+        if (header.shufflesBytes()) {
+            Shuffles.shuffleBytes(typeSize, block, planes);
+        } else {
+            Shuffles.shuffleBits(typeSize, block, planes);
+        }
+        return planes;
+    }
+
+    private static long encodeStream(Codec codec, MemorySegment stream, MemorySegment frame, long at) {
+        long start = at + Integer.BYTES;
+        long room = frame.byteSize() - start;
+        long bound = codec.maxEncodedSize(stream.byteSize());
+        // Straight into the frame, except near its end, where the worst case no longer fits.
+        try (Scratch spill = bound > room ? Scratch.take(bound) : null) {
+            MemorySegment target = spill != null ? spill.segment() : frame.asSlice(start, bound);
+            long length = Math.min(codec.encode(stream, target), stream.byteSize());
+            if (length > room) {
+                return NO_GAIN;
+            }
+            if (length == stream.byteSize() || spill != null) {
+                MemorySegment.copy(length == stream.byteSize() ? stream : target, 0, frame, start, length);
+            }
+            frame.set(Layouts.INT, at, (int) length);
+            return start + length;
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package io.zarrjet.codec.compress;
+
+import io.zarrjet.codec.Codec;
+import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.memory.Downcall;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import java.lang.ref.Reference;
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.io.ZarrException;
+import io.airlift.compress.v3.lz4.Lz4JavaCompressor;
+import io.airlift.compress.v3.lz4.Lz4JavaDecompressor;
+
+/// A bare LZ4 block, through liblz4 where it loads.
+///
+/// A block does not tell its size, so output that is too small counts as damage: the container must know the size.
+public final class Lz4Block implements Codec {
+    /// LZ4_MAX_INPUT_SIZE.
+    static final long MAX_SIZE = 0x7e000000;
+
+    private static final int DECODE = 0;
+    private static final int ENCODE_FAST = 1;
+    private static final int ENCODE_HIGH = 2;
+
+    private final int encoder;
+    private final int effort;
+
+    private Lz4Block(int encoder, int effort) {
+        this.encoder = encoder;
+        this.effort = effort;
+    }
+
+    /// The usual encoder. Each step of acceleration above 1 trades some size for speed.
+    public static Codec fast(int acceleration) {
+        return new Lz4Block(ENCODE_FAST, acceleration);
+    }
+
+    /// The high-compression encoder. Without liblz4 it is the usual one, which has the same format.
+    public static Codec high(int level) {
+        return new Lz4Block(ENCODE_HIGH, level);
+    }
+
+    @Override
+    public long maxEncodedSize(long decodedSize) {
+        if (decodedSize > MAX_SIZE) {
+            throw new UnsupportedFeatureException(
+                    "lz4 takes at most " + MAX_SIZE + " bytes, not " + decodedSize + "; use smaller chunks, or zstd");
+        }
+        return decodedSize + decodedSize / 255 + 16;
+    }
+
+    @Override
+    public long encode(MemorySegment in, MemorySegment out) {
+        if (out.byteSize() < maxEncodedSize(in.byteSize())) {
+            throw new IllegalArgumentException("too little room to compress " + in.byteSize() + " bytes");
+        }
+        MemorySegment[] functions = Library.FUNCTIONS;
+        int length = functions == null ? InJava.encode(in, out) : call(functions[encoder], in, out, effort);
+        if (length <= 0) {
+            throw new ZarrException("lz4 cannot compress " + in.byteSize() + " bytes");
+        }
+        return length;
+    }
+
+    @Override
+    public long decode(MemorySegment in, MemorySegment out) {
+        MemorySegment[] functions = Library.FUNCTIONS;
+        int length = -1;
+        if (in.byteSize() > 0 && in.byteSize() <= Integer.MAX_VALUE) {
+            length = functions == null ? InJava.decode(in, out) : call(functions[DECODE], in, out, 0);
+        }
+        if (length < 0) {
+            throw new CorruptDataException("lz4 data is damaged: it is malformed, cut short or longer than declared");
+        }
+        return length;
+    }
+
+    private static int call(MemorySegment function, MemorySegment in, MemorySegment out, int effort) {
+        try {
+            long room = Math.min(out.byteSize(), Integer.MAX_VALUE);
+            return (int) Downcall.invoke(
+                    function, Addresses.toRead(in), Addresses.toWrite(out), in.byteSize(), room, effort, 0, 0);
+        } finally {
+            Reference.reachabilityFence(in);
+            Reference.reachabilityFence(out);
+        }
+    }
+
+    private static final class Library {
+        static final MemorySegment @Nullable [] FUNCTIONS =
+                BundledLibrary.functions("lz4", "LZ4_decompress_safe", "LZ4_compress_fast", "LZ4_compress_HC");
+    }
+
+    private static final class InJava {
+        static int encode(MemorySegment in, MemorySegment out) {
+            return new Lz4JavaCompressor().compress(in, out);
+        }
+
+        static int decode(MemorySegment in, MemorySegment out) {
+            try {
+                return new Lz4JavaDecompressor().decompress(in, out);
+            } catch (io.airlift.compress.v3.MalformedInputException | IllegalArgumentException e) {
+                return -1;
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package io.zarrjet.codec.shuffle;
+
+import io.zarrjet.codec.Codec;
+import io.zarrjet.io.CorruptDataException;
+import java.lang.foreign.MemorySegment;
+import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.io.ZarrException;
+
+/// numcodecs' `shuffle`: the first bytes of all elements, then their second bytes, and so on.
+public final class ShuffleCodec implements Codec {
+    private final int size;
+
+    private ShuffleCodec(int size) {
+        this.size = size;
+    }
+
+    /// Takes elements of `usualSize` bytes unless the settings say otherwise.
+    public static Codec of(Settings settings, int usualSize) {
+        return new ShuffleCodec(Math.max(1, settings.integer("elementsize", 0, Integer.MAX_VALUE, usualSize)));
+    }
+
+    @Override
+    public long maxEncodedSize(long decodedSize) {
+        return decodedSize;
+    }
+
+    @Override
+    public boolean isFixedSize() {
+        return true;
+    }
+
+    @Override
+    public long encode(MemorySegment in, MemorySegment out) {
+        if (in.byteSize() % size != 0) {
+            throw new ZarrException(notWhole(in));
+        }
+        Shuffles.shuffleBytes(size, in, out.asSlice(0, in.byteSize()));
+        return in.byteSize();
+    }
+
+    @Override
+    public long decode(MemorySegment in, MemorySegment out) {
+        if (in.byteSize() % size != 0) {
+            throw new CorruptDataException(notWhole(in));
+        }
+        if (in.byteSize() > out.byteSize()) {
+            return OUTPUT_TOO_SMALL;
+        }
+        Shuffles.unshuffleBytes(size, in, out.asSlice(0, in.byteSize()));
+        return in.byteSize();
+    }
+
+    private String notWhole(MemorySegment in) {
+        return "shuffle: " + in.byteSize() + " bytes are not a whole number of " + size + "-byte elements";
+    }
+}
