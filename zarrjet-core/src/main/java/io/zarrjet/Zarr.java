@@ -3,6 +3,9 @@ package io.zarrjet;
 import io.zarrjet.format.GroupMetadata;
 import io.zarrjet.format.Json;
 import io.zarrjet.format.Opening;
+import io.zarrjet.format.draft.ArrayDraft;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.DataType;
 import io.zarrjet.store.Store;
 import java.nio.file.Path;
 
@@ -111,6 +114,19 @@ public final class Zarr {
     /// Opens the group at a store's root.
     public static ZarrGroup openGroup(Store store, ZarrOptions options) {
         return (ZarrGroup) Place.of(store).open(Opening.Kind.GROUP, options);
+    }
+
+    /// Starts to describe a new array. With no extents it has rank 0, and holds one element.
+    public static ArrayBuilder newArray(DataType type, long... shape) {
+        return new ArrayBuilder(new ArrayDraft(type, shape.clone()));
+    }
+
+    /// Starts to describe a new array of a source's type and shape, and reads no data. From a [ZarrArray] it also
+    /// takes the format, chunks, shards, codecs, fill value, key encoding, dimension names and attributes.
+    public static ArrayBuilder newArrayLike(ArraySource source) {
+        return (Object) source instanceof ZarrNode array
+                ? new ArrayBuilder(ArrayDraft.like(array.node().array()))
+                : newArray(source.dataType(), source.shape());
     }
 
     /// Creates a Zarr v3 group at a path or URL.

@@ -2,6 +2,7 @@ package io.zarrjet.format;
 
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.strided.Numbers;
 import io.zarrjet.nd.strided.View;
 import java.lang.foreign.MemorySegment;
@@ -41,6 +42,29 @@ public final class FillReader {
                     "fill_value " + Json.show(value) + " is no value of " + Json.show(type), e);
         }
         return fill.readOnly();
+    }
+
+    /// A fill value from what a caller gave: a Java value, an array of rank 0, or the text of a number.
+    ///
+    /// @throws IllegalArgumentException if the type cannot hold it
+    public static View fromCaller(DataType type, Object value) {
+        View fill = View.allocate(type, new long[0]);
+        boolean numeric = switch (type.kind()) {
+            case BOOL, INT, UINT, FLOAT, COMPLEX, DATETIME, TIMEDELTA -> true;
+            case STRING, BYTES, FIXED_STRING, FIXED_BYTES, RAW, STRUCT -> false;
+        };
+        if (value instanceof NdArray scalar) {
+            fill.copyFrom(scalar);
+        } else if (numeric && (value instanceof String || (value instanceof Number && type.equals(DataType.BOOL)))) {
+            try {
+                set(fill, new StoredType(type, false), value);
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(type + " cannot hold " + Json.show(value), e);
+            }
+        } else {
+            fill.set(value);
+        }
+        return fill;
     }
 
     private static void set(View fill, StoredType stored, @Nullable Object value) {

@@ -75,6 +75,9 @@ public final class Json {
         if (value instanceof Number number) {
             return copy(number);
         }
+        if (value instanceof CodecSpec codec) {
+            return copy(of("name", codec.name(), "configuration", codec.configuration()), depth);
+        }
         if (value instanceof Map<?, ?> map) {
             Map<String, @Nullable Object> members = new LinkedHashMap<>();
             for (Map.Entry<?, ?> member : map.entrySet()) {

@@ -1,14 +1,14 @@
 package io.zarrjet.codec.blosc;
 
-import io.zarrjet.codec.builtin.BlockCodec;
 import io.zarrjet.codec.Codec;
-import io.zarrjet.io.memory.Layouts;
-import java.util.Locale;
-import java.lang.foreign.MemorySegment;
-import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.codec.builtin.BlockCodec;
 import io.zarrjet.codec.builtin.Settings;
 import io.zarrjet.codec.shuffle.Shuffles;
 import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.io.memory.Layouts;
+import io.zarrjet.io.memory.Scratch;
+import java.lang.foreign.MemorySegment;
+import java.util.Locale;
 
 /// `blosc`: reads any Blosc 1 frame, and writes frames laid out as c-blosc does.
 public final class BloscCodec implements BlockCodec {

@@ -1,14 +1,14 @@
 package io.zarrjet.codec.blosc;
 
-import io.zarrjet.codec.builtin.BlockCodec;
 import io.zarrjet.codec.Codec;
+import io.zarrjet.codec.builtin.BlockCodec;
+import io.zarrjet.codec.shuffle.Shuffles;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.memory.Layouts;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.zarrjet.io.memory.Scratch;
-import io.zarrjet.codec.shuffle.Shuffles;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// A frame to decode. Only its own header counts, whatever the metadata says.
 final class BloscFrame implements BlockCodec.Blocks {
@@ -25,7 +25,8 @@ final class BloscFrame implements BlockCodec.Blocks {
         frame = in.asSlice(0, header.encodedSize());
         compressor = header.has(BloscHeader.PLAIN_COPY) || header.decodedSize() == 0
                 ? null
-                : BloscCompressor.ofFormat(header.flags() >> BloscHeader.FORMAT_SHIFT).at(1);
+                : BloscCompressor.ofFormat(header.flags() >> BloscHeader.FORMAT_SHIFT)
+                        .at(1);
     }
 
     @Override

@@ -1,16 +1,16 @@
 package io.zarrjet.codec.builtin;
 
+import io.zarrjet.codec.Codec;
+import io.zarrjet.codec.CodecProvider;
+import io.zarrjet.codec.CodecSpec;
 import io.zarrjet.codec.blosc.BloscCodec;
+import io.zarrjet.codec.checksum.Checksum32;
 import io.zarrjet.codec.compress.Bzip2Codec;
 import io.zarrjet.codec.compress.DeflateCodec;
 import io.zarrjet.codec.compress.Lz4Codec;
 import io.zarrjet.codec.compress.LzmaCodec;
-import io.zarrjet.codec.shuffle.ShuffleCodec;
-import io.zarrjet.codec.Codec;
-import io.zarrjet.codec.CodecProvider;
-import io.zarrjet.codec.CodecSpec;
-import io.zarrjet.codec.checksum.Checksum32;
 import io.zarrjet.codec.compress.ZstdCodec;
+import io.zarrjet.codec.shuffle.ShuffleCodec;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.DataType;
 import java.util.ServiceLoader;

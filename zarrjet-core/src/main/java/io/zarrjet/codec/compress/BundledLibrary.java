@@ -1,17 +1,17 @@
 package io.zarrjet.codec.compress;
 
-import java.lang.foreign.Arena;
+import io.airlift.compress.v3.MalformedInputException;
 import io.zarrjet.io.memory.Downcall;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.foreign.MemorySegment;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
-import java.nio.file.Path;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import io.airlift.compress.v3.MalformedInputException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /// Loads the C libraries that come inside aircompressor's jar.
 ///

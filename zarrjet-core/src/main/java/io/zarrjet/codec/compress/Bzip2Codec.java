@@ -1,11 +1,11 @@
 package io.zarrjet.codec.compress;
 
 import io.zarrjet.codec.Codec;
+import io.zarrjet.codec.builtin.Settings;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.foreign.MemorySegment;
 import java.io.OutputStream;
-import io.zarrjet.codec.builtin.Settings;
+import java.lang.foreign.MemorySegment;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 

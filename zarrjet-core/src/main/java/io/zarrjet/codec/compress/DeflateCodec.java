@@ -1,10 +1,10 @@
 package io.zarrjet.codec.compress;
 
 import io.zarrjet.codec.Codec;
+import io.zarrjet.codec.builtin.Settings;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.memory.Layouts;
 import java.lang.foreign.MemorySegment;
-import io.zarrjet.codec.builtin.Settings;
 
 /// `gzip` and `zlib`. Either reads the other's bytes, as some writers confuse the two, and any number of gzip members.
 public final class DeflateCodec implements Codec {
@@ -76,7 +76,9 @@ public final class DeflateCodec implements Codec {
     }
 
     private static boolean startsMember(MemorySegment in, long at) {
-        return at + 2 <= in.byteSize() && in.get(Layouts.BYTE, at) == 0x1f && in.get(Layouts.BYTE, at + 1) == (byte) 0x8b;
+        return at + 2 <= in.byteSize()
+                && in.get(Layouts.BYTE, at) == 0x1f
+                && in.get(Layouts.BYTE, at + 1) == (byte) 0x8b;
     }
 
     static CorruptDataException damaged(boolean gzip, String why) {

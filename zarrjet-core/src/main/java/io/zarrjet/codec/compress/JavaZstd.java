@@ -1,12 +1,12 @@
 package io.zarrjet.codec.compress;
 
-import io.zarrjet.codec.Codec;
-import io.zarrjet.io.CorruptDataException;
-import java.lang.foreign.MemorySegment;
-import io.zarrjet.io.memory.Scratch;
-import io.zarrjet.io.UnsupportedFeatureException;
 import io.airlift.compress.v3.zstd.ZstdJavaCompressor;
 import io.airlift.compress.v3.zstd.ZstdJavaDecompressor;
+import io.zarrjet.codec.Codec;
+import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.io.memory.Scratch;
+import java.lang.foreign.MemorySegment;
 
 /// Zstandard in Java, for where the C library does not load. It has one level, and always writes a checksum.
 final class JavaZstd {

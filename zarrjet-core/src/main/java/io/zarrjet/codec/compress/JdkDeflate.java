@@ -1,14 +1,14 @@
 package io.zarrjet.codec.compress;
 
-import java.nio.ByteBuffer;
 import io.zarrjet.codec.checksum.Checksum32;
 import io.zarrjet.io.memory.Layouts;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
 import java.util.zip.Inflater;
+import org.jspecify.annotations.Nullable;
 
 /// What [Libdeflate] does, on the JDK's zlib, for platforms where that library does not load.
 final class JdkDeflate {

@@ -1,16 +1,16 @@
 package io.zarrjet.codec.compress;
 
-import java.util.ArrayList;
 import io.zarrjet.io.memory.Downcall;
 import io.zarrjet.io.memory.Layouts;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.zarrjet.io.memory.Recycler;
-import java.lang.ref.Reference;
 import io.zarrjet.io.memory.Scratch;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// One gzip member or zlib stream at a time through libdeflate, which is two to three times as fast as zlib.
 final class Libdeflate {

@@ -1,15 +1,15 @@
 package io.zarrjet.codec.compress;
 
-import io.zarrjet.codec.Codec;
-import io.zarrjet.io.CorruptDataException;
-import io.zarrjet.io.memory.Downcall;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.lang.ref.Reference;
-import io.zarrjet.io.UnsupportedFeatureException;
-import io.zarrjet.io.ZarrException;
 import io.airlift.compress.v3.lz4.Lz4JavaCompressor;
 import io.airlift.compress.v3.lz4.Lz4JavaDecompressor;
+import io.zarrjet.codec.Codec;
+import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.io.memory.Downcall;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
 
 /// A bare LZ4 block, through liblz4 where it loads.
 ///

@@ -1,10 +1,10 @@
 package io.zarrjet.codec.compress;
 
 import io.zarrjet.codec.Codec;
+import io.zarrjet.codec.builtin.Settings;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.memory.Layouts;
 import java.lang.foreign.MemorySegment;
-import io.zarrjet.codec.builtin.Settings;
 
 /// numcodecs' `lz4`: the decoded size in four little-endian bytes, then one LZ4 block.
 public final class Lz4Codec implements Codec {

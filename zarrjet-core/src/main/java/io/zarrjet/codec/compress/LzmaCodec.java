@@ -1,16 +1,16 @@
 package io.zarrjet.codec.compress;
 
-import io.zarrjet.codec.checksum.Checksum32;
 import io.zarrjet.codec.Codec;
-import java.io.IOException;
-import java.io.InputStream;
-import io.zarrjet.io.memory.Layouts;
-import java.lang.foreign.MemorySegment;
-import java.io.OutputStream;
 import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.codec.checksum.Checksum32;
+import io.zarrjet.io.memory.Layouts;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.SequenceInputStream;
+import java.lang.foreign.MemorySegment;
 import java.util.zip.CRC32;
 import org.tukaani.xz.FilterOptions;
 import org.tukaani.xz.FinishableOutputStream;

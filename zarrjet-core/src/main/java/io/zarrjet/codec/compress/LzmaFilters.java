@@ -1,13 +1,13 @@
 package io.zarrjet.codec.compress;
 
-import java.util.ArrayList;
 import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.io.UnsupportedFeatureException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.zarrjet.codec.builtin.Settings;
-import io.zarrjet.io.UnsupportedFeatureException;
 import org.tukaani.xz.ARM64Options;
 import org.tukaani.xz.ARMOptions;
 import org.tukaani.xz.ARMThumbOptions;
@@ -107,7 +107,8 @@ final class LzmaFilters {
         options.setLcLp(filter.integer("lc", 0, 4, options.getLc()), filter.integer("lp", 0, 4, options.getLp()));
         options.setPb(filter.integer("pb", 0, 4, options.getPb()));
         options.setMode(filter.integer("mode", 1, 2, options.getMode()));
-        options.setNiceLen(Math.max(LZMA2Options.NICE_LEN_MIN, filter.integer("nice_len", 2, 273, options.getNiceLen())));
+        options.setNiceLen(
+                Math.max(LZMA2Options.NICE_LEN_MIN, filter.integer("nice_len", 2, 273, options.getNiceLen())));
         options.setDepthLimit(filter.integer("depth", 0, Integer.MAX_VALUE, options.getDepthLimit()));
         // Of the five match finders, the library has one hash chain and one binary tree.
         int finder = filter.integer("mf", 3, LZMA2Options.MF_BT4, options.getMatchFinder());

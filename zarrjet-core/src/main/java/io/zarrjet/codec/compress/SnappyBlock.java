@@ -1,11 +1,11 @@
 package io.zarrjet.codec.compress;
 
-import io.zarrjet.codec.Codec;
-import io.zarrjet.io.CorruptDataException;
-import java.lang.foreign.MemorySegment;
 import io.airlift.compress.v3.MalformedInputException;
 import io.airlift.compress.v3.snappy.SnappyJavaCompressor;
 import io.airlift.compress.v3.snappy.SnappyJavaDecompressor;
+import io.zarrjet.codec.Codec;
+import io.zarrjet.io.CorruptDataException;
+import java.lang.foreign.MemorySegment;
 
 /// A bare Snappy block, as Blosc holds it. Output that is too small counts as damage: the container knows the size.
 public final class SnappyBlock implements Codec {

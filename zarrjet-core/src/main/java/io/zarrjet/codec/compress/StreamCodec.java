@@ -2,12 +2,12 @@ package io.zarrjet.codec.compress;
 
 import io.zarrjet.codec.Codec;
 import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.io.memory.Layouts;
 import java.io.IOException;
 import java.io.InputStream;
-import io.zarrjet.io.memory.Layouts;
-import java.lang.foreign.MemorySegment;
 import java.io.OutputStream;
-import io.zarrjet.io.ZarrException;
+import java.lang.foreign.MemorySegment;
 
 /// A compressor whose library works on streams.
 abstract sealed class StreamCodec implements Codec permits Bzip2Codec, LzmaCodec {

@@ -84,7 +84,8 @@ public final class ZstdCodec implements Codec {
         }
         try {
             if (out.byteSize() == 0 || Math.max(in.byteSize(), out.byteSize()) > MAX_BUFFER) {
-                return checked(Zstd.decompressUnsafe(Addresses.toWrite(out), out.byteSize(), Addresses.toRead(in), in.byteSize()));
+                return checked(Zstd.decompressUnsafe(
+                        Addresses.toWrite(out), out.byteSize(), Addresses.toRead(in), in.byteSize()));
             }
             ZstdDecompressCtx context = Decoders.POOL.take();
             try {

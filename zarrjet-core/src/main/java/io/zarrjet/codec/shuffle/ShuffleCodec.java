@@ -1,10 +1,10 @@
 package io.zarrjet.codec.shuffle;
 
 import io.zarrjet.codec.Codec;
-import io.zarrjet.io.CorruptDataException;
-import java.lang.foreign.MemorySegment;
 import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.ZarrException;
+import java.lang.foreign.MemorySegment;
 
 /// numcodecs' `shuffle`: the first bytes of all elements, then their second bytes, and so on.
 public final class ShuffleCodec implements Codec {

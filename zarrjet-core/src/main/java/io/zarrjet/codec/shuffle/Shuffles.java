@@ -1,8 +1,8 @@
 package io.zarrjet.codec.shuffle;
 
-import java.lang.foreign.MemorySegment;
 import io.zarrjet.io.memory.Recycler;
 import io.zarrjet.io.memory.Scratch;
+import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
 
 /// Moves between elements and planes, where a plane holds the same byte, or the same bit, of every element.

@@ -1,10 +1,11 @@
 package io.zarrjet.io.memory;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 /// Calls any C function of up to seven integer or pointer arguments, on 64-bit Linux and macOS.
 ///

@@ -1,0 +1,123 @@
+package io.zarrjet.format.draft;
+
+import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.format.ArrayMetadata;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.strided.Shapes;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/// The codecs that a new array starts from, and what the caller wants changed. Null means "as it is".
+public final class CodecChoices {
+    private static final CodecSpec DEFAULT_COMPRESSOR = CodecSpec.of("zstd").with("level", 3L);
+
+    public @Nullable List<CodecSpec> compressors;
+    public @Nullable List<CodecSpec> filters;
+    public @Nullable Boolean bigEndian;
+    public @Nullable Boolean indexAtStart;
+    /// The stored order of the axes, for a rank.
+    public @Nullable IntFunction<int[]> order;
+
+    private @Nullable List<CodecSpec> base;
+    private int baseFormat = 3;
+    private boolean explicit;
+
+    /// Starts from the chain of an existing array.
+    void inherit(ArrayMetadata model) {
+        base = model.codecs();
+        baseFormat = model.zarrFormat();
+    }
+
+    /// Starts from a chain in v3's terms, and forgets earlier changes.
+    public void replace(List<CodecSpec> codecs) {
+        base = codecs;
+        baseFormat = 3;
+        explicit = true;
+        compressors = null;
+        filters = null;
+        bigEndian = null;
+        indexAtStart = null;
+        order = null;
+    }
+
+    boolean isExplicit() {
+        return explicit;
+    }
+
+    public void fortranOrder() {
+        order = Chain::reversed;
+    }
+
+    public void cOrder() {
+        order = Chain::identity;
+    }
+
+    Chain start(DataType type, int rank) {
+        if (base != null) {
+            return Chain.parse(base, rank);
+        }
+        Chain chain = Chain.plain(type);
+        chain.after.add(DEFAULT_COMPRESSOR);
+        return chain;
+    }
+
+    /// Makes the changes. What is replaced goes first, so that it cannot stand in the way of a translation.
+    void apply(Chain chain, DataType type, int rank, int zarrFormat) {
+        for (Chain level : chain.levels()) {
+            if (order != null) {
+                level.before.removeIf(codec -> codec.name().equals(Chain.TRANSPOSE));
+            }
+            if (filters != null) {
+                level.before.removeIf(codec -> !codec.name().equals(Chain.TRANSPOSE));
+                level.after.removeIf(Dialects::isFilter);
+            }
+            if (compressors != null) {
+                level.after.removeIf(codec -> !Dialects.isFilter(codec) && !Dialects.isChecksum(codec));
+            }
+            if (indexAtStart != null && level.inner != null) {
+                level.serializer = level.serializer.with("index_location", indexAtStart ? "start" : "end");
+            }
+        }
+        Chain leaf = chain.leaf();
+        if (bigEndian != null) {
+            boolean big = bigEndian;
+            leaf.setBigEndian(big);
+            leaf.after.replaceAll(codec -> Dialects.inOrder(codec, big));
+        }
+        if (baseFormat == 2 && zarrFormat == 3) {
+            Translation.toV3(leaf, type);
+        } else if (baseFormat == 3 && zarrFormat == 2) {
+            Translation.toV2(leaf);
+        }
+        add(leaf, rank, zarrFormat);
+    }
+
+    private void add(Chain leaf, int rank, int zarrFormat) {
+        int[] axes = order == null ? Chain.identity(rank) : order.apply(rank);
+        if (!Shapes.isPermutation(axes, rank)) {
+            throw new IllegalArgumentException(Arrays.toString(axes) + " is no order of " + rank + " axes");
+        }
+        if (!Arrays.equals(axes, Chain.identity(rank))) {
+            leaf.before.addFirst(Chain.transpose(axes));
+        }
+        if (compressors != null) {
+            int at = leaf.after.size();
+            while (at > 0 && Dialects.isChecksum(leaf.after.get(at - 1))) {
+                at--;
+            }
+            leaf.after.addAll(at, compressors);
+        }
+        int onBytes = 0;
+        for (CodecSpec filter : filters == null ? List.<CodecSpec>of() : filters) {
+            if (zarrFormat == 2 || Dialects.takesBytes(filter)) {
+                leaf.after.add(onBytes++, filter);
+            } else if (onBytes == 0) {
+                leaf.before.add(filter);
+            } else {
+                throw Translation.refusal(3, "the filter " + filter.name() + " after one that gives bytes");
+            }
+        }
+    }
+}

@@ -1,0 +1,185 @@
+package io.zarrjet.format.draft;
+
+import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.format.Json;
+import io.zarrjet.format.StoredType;
+import io.zarrjet.format.TypesV2;
+import io.zarrjet.nd.DataType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/// Spells one codec, given in either format's terms, as strict readers of one format want it.
+final class Dialects {
+    private static final String NUMCODECS = "numcodecs.";
+    private static final Set<String> ELEMENT_FILTERS =
+            Set.of("delta", "fixedscaleoffset", "quantize", "bitround", "packbits", "astype");
+    private static final Set<String> CHECKSUMS = Set.of("crc32", "crc32c", "adler32", "fletcher32", "jenkins_lookup3");
+    private static final Set<String> COMPRESSORS = Set.of("blosc", "zstd", "gzip", "zlib", "lz4", "bz2", "lzma");
+    private static final List<String> INTEGER_SETTINGS =
+            List.of("level", "clevel", "blocksize", "typesize", "elementsize", "acceleration", "keepbits", "digits");
+    private static final List<String> INPUT_TYPES = List.of("dtype", "decode_dtype");
+    private static final List<String> OUTPUT_TYPES = List.of("astype", "encode_dtype");
+    private static final List<String> BLOSC_SHUFFLES = List.of("noshuffle", "shuffle", "bitshuffle");
+
+    private Dialects() {}
+
+    static String id(CodecSpec codec) {
+        return codec.name().startsWith(NUMCODECS) ? codec.name().substring(NUMCODECS.length()) : codec.name();
+    }
+
+    /// Whether this is one of numcodecs' codecs from elements to elements.
+    static boolean isElementFilter(CodecSpec codec) {
+        return ELEMENT_FILTERS.contains(id(codec));
+    }
+
+    static boolean isChecksum(CodecSpec codec) {
+        return CHECKSUMS.contains(id(codec));
+    }
+
+    /// Whether this is known to take bytes and give bytes.
+    static boolean takesBytes(CodecSpec codec) {
+        return isChecksum(codec) || id(codec).equals("shuffle") || COMPRESSORS.contains(id(codec));
+    }
+
+    /// Whether this is what people call a filter, as opposed to a compressor or a checksum.
+    static boolean isFilter(CodecSpec codec) {
+        return isElementFilter(codec) || id(codec).equals("shuffle");
+    }
+
+    /// @param input the type of the elements that reach the codec
+    static CodecSpec spell(CodecSpec given, int zarrFormat, StoredType input) {
+        CodecSpec codec = withDefaults(given, input);
+        String id = id(codec);
+        Map<String, @Nullable Object> settings = codec.configuration();
+        if (!isElementFilter(codec) && !takesBytes(codec)) {
+            return codec;
+        }
+        if (zarrFormat == 3 && codec.name().startsWith(NUMCODECS)) {
+            return codec;
+        }
+        return switch (id) {
+            case "blosc" -> blosc(settings, zarrFormat, input.type());
+            case "zstd" -> {
+                CodecSpec zstd = CodecSpec.of(id).with("level", settings.getOrDefault("level", 0L));
+                boolean checksum = String.valueOf(settings.get("checksum")).equalsIgnoreCase("true");
+                // Older numcodecs releases fail on the setting, whatever its value.
+                yield zarrFormat == 3 || checksum ? zstd.with("checksum", checksum) : zstd;
+            }
+            case "gzip" -> {
+                Object level = settings.getOrDefault("level", 1L);
+                yield CodecSpec.of(id).with("level", Objects.equals(level, -1L) ? (Object) 6L : level);
+            }
+            case "crc32c" ->
+                "start".equals(settings.get("location"))
+                        ? new CodecSpec(zarrFormat == 3 ? NUMCODECS + id : id, settings)
+                        : CodecSpec.of(id);
+            default -> new CodecSpec(zarrFormat == 3 ? NUMCODECS + id : id, settings);
+        };
+    }
+
+    private static CodecSpec withDefaults(CodecSpec given, StoredType input) {
+        if (!isElementFilter(given) && !takesBytes(given)) {
+            return given;
+        }
+        CodecSpec codec = given;
+        for (String name : INTEGER_SETTINGS) {
+            Long exact = Json.asInteger(codec.configuration().get(name));
+            codec = exact == null ? codec : codec.with(name, exact);
+        }
+        String implied = switch (id(codec)) {
+            case "delta", "fixedscaleoffset", "quantize" -> "dtype";
+            case "astype" -> "decode_dtype";
+            case "shuffle" -> "elementsize";
+            default -> null;
+        };
+        if (implied == null || codec.configuration().get(implied) != null) {
+            return codec;
+        }
+        return codec.with(
+                implied,
+                implied.equals("elementsize")
+                        ? (Object) (long) input.type().itemSize()
+                        : TypesV2.write(input.type(), input.bigEndian()));
+    }
+
+    private static CodecSpec blosc(Map<String, @Nullable Object> settings, int zarrFormat, DataType input) {
+        // Blosc's header has one byte for the size, and treats larger items as single bytes.
+        long natural = input.itemSize() > 255 ? 1 : input.itemSize();
+        long typeSize = Json.integer(settings.getOrDefault("typesize", natural), 0, "blosc's typesize");
+        Object given = settings.getOrDefault("shuffle", 1L);
+        long shuffle = given instanceof String name && BLOSC_SHUFFLES.contains(name)
+                ? BLOSC_SHUFFLES.indexOf(name)
+                : Json.integer(given, -1, "blosc's shuffle");
+        if (shuffle > 2) {
+            throw Json.wrong("blosc's shuffle", "from -1 to 2", given);
+        }
+        if (shuffle < 0) {
+            shuffle = input.itemSize() == 1 ? 2 : 1;
+        }
+        CodecSpec blosc = CodecSpec.of("blosc")
+                .with("cname", settings.getOrDefault("cname", "lz4"))
+                .with("clevel", settings.getOrDefault("clevel", 5L))
+                .with("shuffle", zarrFormat == 3 ? BLOSC_SHUFFLES.get((int) shuffle) : (Object) shuffle)
+                .with("blocksize", settings.getOrDefault("blocksize", 0L));
+        return zarrFormat == 3 ? blosc.with("typesize", Math.max(1, typeSize)) : blosc;
+    }
+
+    /// The type of what a codec gives, as far as its settings tell.
+    static StoredType output(CodecSpec codec, StoredType input) {
+        if (takesBytes(codec) || id(codec).equals("packbits")) {
+            return new StoredType(DataType.UINT8, false);
+        }
+        if (isElementFilter(codec)) {
+            for (List<String> names : List.of(OUTPUT_TYPES, INPUT_TYPES)) {
+                for (String name : names) {
+                    if (codec.configuration().get(name) instanceof String dtype) {
+                        return TypesV2.read(dtype);
+                    }
+                }
+            }
+        }
+        return input;
+    }
+
+    /// Whether a filter takes the bytes that reach it for what they are, and not for another type or byte order.
+    static boolean expects(CodecSpec filter, StoredType input) {
+        for (String name : INPUT_TYPES) {
+            if (filter.configuration().get(name) instanceof String dtype) {
+                boolean ordered = StoredType.wordSize(input.type()) > 1;
+                return TypesV2.read(dtype).equals(new StoredType(input.type(), ordered && input.bigEndian()));
+            }
+        }
+        return true;
+    }
+
+    /// A filter with all its types in one byte order.
+    static CodecSpec inOrder(CodecSpec codec, boolean bigEndian) {
+        CodecSpec changed = codec;
+        for (Map.Entry<String, @Nullable Object> setting : codec.configuration().entrySet()) {
+            boolean type = INPUT_TYPES.contains(setting.getKey()) || OUTPUT_TYPES.contains(setting.getKey());
+            if (type && isElementFilter(codec) && setting.getValue() instanceof String dtype) {
+                changed = changed.with(
+                        setting.getKey(), TypesV2.write(TypesV2.read(dtype).type(), bigEndian));
+            }
+        }
+        return changed;
+    }
+
+    static Map<String, @Nullable Object> documentV3(CodecSpec codec) {
+        // zarr-python insists on a configuration for most codecs, and TensorStore on none for this one.
+        return codec.name().equals("crc32c")
+                ? Json.of("name", codec.name())
+                : Json.of("name", codec.name(), "configuration", codec.configuration());
+    }
+
+    static Map<String, @Nullable Object> documentV2(CodecSpec codec) {
+        Map<String, @Nullable Object> document = new LinkedHashMap<>();
+        document.put("id", codec.name());
+        document.putAll(codec.configuration());
+        return document;
+    }
+}
