@@ -1,10 +1,26 @@
 package io.zarrjet.store;
 
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
 /// Settings for opening a store by its path or URL. Immutable. A store ignores those that do not concern it.
 public final class StoreOptions {
     private static final StoreOptions DEFAULTS = new StoreOptions();
 
     private boolean sync = true;
+    private boolean anonymous;
+    private boolean forbiddenAsAbsent;
+    private int retries = 10;
+    private int maxConcurrentRequests = 32;
+    private int connectTimeoutMillis = 10_000;
+    private int readTimeoutMillis = 15_000;
+    private int retryDelayMillis = 50;
+    private int retryWindowMillis = 25_000;
+    private Map<String, String> headers = Map.of();
+    private Map<String, String> properties = Map.of();
 
     private StoreOptions() {}
 
@@ -16,13 +32,186 @@ public final class StoreOptions {
     /// Whether a write to a file returns only once the file and its folder are on the disk. The default is true.
     /// Without it a write is still atomic when the process dies, but not when the machine does.
     public StoreOptions withSync(boolean sync) {
-        StoreOptions copy = new StoreOptions();
+        StoreOptions copy = copy();
         copy.sync = sync;
+        return copy;
+    }
+
+    /// Adds a header to each request, or replaces the one of that name. It is not sent on to another server that a
+    /// redirect names.
+    ///
+    /// @throws IllegalArgumentException if HTTP does not allow the name or the value, or the store sets that header
+    public StoreOptions withHeader(String name, String value) {
+        StoreOptions copy = copy();
+        copy.headers = plus(headers, Headers.check(name, value), value);
+        return copy;
+    }
+
+    /// How long to wait for a connection. The default is 10 seconds.
+    public StoreOptions withConnectTimeout(Duration timeout) {
+        StoreOptions copy = copy();
+        copy.connectTimeoutMillis = millis("connect time-out", timeout);
+        return copy;
+    }
+
+    /// How long a server may be silent, before its reply or in the middle of it. The default is 15 seconds.
+    public StoreOptions withReadTimeout(Duration timeout) {
+        StoreOptions copy = copy();
+        copy.readTimeoutMillis = millis("read time-out", timeout);
+        return copy;
+    }
+
+    /// How often a request is repeated after a failure that may pass, within [#withRetryWindow]. The default is 10.
+    public StoreOptions withRetries(int retries) {
+        if (retries < 0) {
+            throw new IllegalArgumentException("retries must not be negative: " + retries);
+        }
+        StoreOptions copy = copy();
+        copy.retries = retries;
+        return copy;
+    }
+
+    /// The longest pause before the first repeat. It doubles each time, up to 64 times as long, and yields to a
+    /// longer `Retry-After`. The default is 50 milliseconds.
+    public StoreOptions withRetryDelay(Duration delay) {
+        StoreOptions copy = copy();
+        copy.retryDelayMillis = millis("retry delay", delay);
+        return copy;
+    }
+
+    /// How long after a request's first failure a repeat may still start. The default is 25 seconds.
+    public StoreOptions withRetryWindow(Duration window) {
+        StoreOptions copy = copy();
+        copy.retryWindowMillis = millis("retry window", window);
+        return copy;
+    }
+
+    /// The most requests that one store has under way. The default is 32.
+    public StoreOptions withMaxConcurrentRequests(int requests) {
+        if (requests < 1) {
+            throw new IllegalArgumentException("concurrent requests must be at least 1: " + requests);
+        }
+        StoreOptions copy = copy();
+        copy.maxConcurrentRequests = requests;
+        return copy;
+    }
+
+    /// Whether to look for no credentials and send requests unsigned, as public buckets allow. The default is
+    /// false.
+    public StoreOptions withAnonymous(boolean anonymous) {
+        StoreOptions copy = copy();
+        copy.anonymous = anonymous;
+        return copy;
+    }
+
+    /// Whether status 403 means that a key is absent, as it does in a bucket that may be read but not listed. The
+    /// default is false, because a real refusal would then read as fill values.
+    public StoreOptions withForbiddenAsAbsent(boolean forbiddenAsAbsent) {
+        StoreOptions copy = copy();
+        copy.forbiddenAsAbsent = forbiddenAsAbsent;
+        return copy;
+    }
+
+    /// Sets something that only one [StoreProvider] understands. Names start with its scheme, as in `s3.endpoint`.
+    public StoreOptions withProperty(String name, String value) {
+        StoreOptions copy = copy();
+        copy.properties = plus(properties, name, value);
         return copy;
     }
 
     /// See [#withSync].
     public boolean sync() {
         return sync;
+    }
+
+    /// See [#withHeader]. The names are in lower case.
+    public Map<String, String> headers() {
+        return headers;
+    }
+
+    /// See [#withConnectTimeout].
+    public Duration connectTimeout() {
+        return Duration.ofMillis(connectTimeoutMillis);
+    }
+
+    /// See [#withReadTimeout].
+    public Duration readTimeout() {
+        return Duration.ofMillis(readTimeoutMillis);
+    }
+
+    /// See [#withRetries].
+    public int retries() {
+        return retries;
+    }
+
+    /// See [#withRetryDelay].
+    public Duration retryDelay() {
+        return Duration.ofMillis(retryDelayMillis);
+    }
+
+    /// See [#withRetryWindow].
+    public Duration retryWindow() {
+        return Duration.ofMillis(retryWindowMillis);
+    }
+
+    /// See [#withMaxConcurrentRequests].
+    public int maxConcurrentRequests() {
+        return maxConcurrentRequests;
+    }
+
+    /// See [#withAnonymous].
+    public boolean anonymous() {
+        return anonymous;
+    }
+
+    /// See [#withForbiddenAsAbsent].
+    public boolean forbiddenAsAbsent() {
+        return forbiddenAsAbsent;
+    }
+
+    /// See [#withProperty].
+    public Map<String, String> properties() {
+        return properties;
+    }
+
+    /// Shows the names of headers and properties, and never their values.
+    @Override
+    public String toString() {
+        return "StoreOptions[sync=" + sync + ", anonymous=" + anonymous + ", forbiddenAsAbsent=" + forbiddenAsAbsent
+                + ", maxConcurrentRequests=" + maxConcurrentRequests + ", connectTimeout=" + connectTimeout()
+                + ", readTimeout=" + readTimeout() + ", retries=" + retries + ", retryDelay=" + retryDelay()
+                + ", retryWindow=" + retryWindow() + ", headers=" + headers.keySet() + ", properties="
+                + properties.keySet() + "]";
+    }
+
+    private StoreOptions copy() {
+        StoreOptions copy = new StoreOptions();
+        copy.sync = sync;
+        copy.anonymous = anonymous;
+        copy.forbiddenAsAbsent = forbiddenAsAbsent;
+        copy.retries = retries;
+        copy.maxConcurrentRequests = maxConcurrentRequests;
+        copy.connectTimeoutMillis = connectTimeoutMillis;
+        copy.readTimeoutMillis = readTimeoutMillis;
+        copy.retryDelayMillis = retryDelayMillis;
+        copy.retryWindowMillis = retryWindowMillis;
+        copy.headers = headers;
+        copy.properties = properties;
+        return copy;
+    }
+
+    private static Map<String, String> plus(Map<String, String> map, String name, String value) {
+        Map<String, String> larger = new TreeMap<>(map);
+        larger.put(name, Objects.requireNonNull(value, name));
+        return Collections.unmodifiableMap(larger);
+    }
+
+    private static int millis(String what, Duration duration) {
+        if (!duration.isPositive()) {
+            throw new IllegalArgumentException("the " + what + " must be positive: " + duration);
+        }
+        return duration.toSeconds() >= Integer.MAX_VALUE / 1000
+                ? Integer.MAX_VALUE
+                : (int) Math.max(1, duration.toMillis());
     }
 }

@@ -1,5 +1,8 @@
 package io.zarrjet.store.common;
 
+import io.zarrjet.store.Store;
+import java.util.stream.Stream;
+
 /// Checks that keep every key inside its store's root.
 public final class Keys {
     /// The name of the value that marks a node as being deleted. It sorts after other names, so that a store
@@ -41,5 +44,14 @@ public final class Keys {
             start = end + 1;
         }
         return key.indexOf(0) < 0;
+    }
+
+    /// Turns a listing of all that lies beneath a prefix into one of the values and prefixes directly under it.
+    public static Stream<Store.Entry> directlyUnder(String prefix, Stream<Store.Entry> beneath) {
+        return beneath.map(entry -> {
+                    int slash = entry.key().indexOf('/', prefix.length());
+                    return slash < 0 ? entry : new Store.Entry(entry.key().substring(0, slash + 1), 0, null);
+                })
+                .distinct();
     }
 }

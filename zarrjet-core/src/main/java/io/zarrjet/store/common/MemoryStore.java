@@ -64,12 +64,7 @@ public final class MemoryStore implements Store {
                         entry.getKey(),
                         entry.getValue().size(),
                         entry.getValue().version()));
-        return recursive ? all : all.map(entry -> directlyUnder(prefix, entry)).distinct();
-    }
-
-    private static Entry directlyUnder(String prefix, Entry entry) {
-        int slash = entry.key().indexOf('/', prefix.length());
-        return slash < 0 ? entry : new Entry(entry.key().substring(0, slash + 1), 0, null);
+        return recursive ? all : Keys.directlyUnder(prefix, all);
     }
 
     @Override

@@ -1,0 +1,77 @@
+package io.zarrjet.store;
+
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.store.common.Percent;
+import io.zarrjet.store.http.HttpStore;
+import io.zarrjet.store.zip.ZipStore;
+import java.util.List;
+import java.util.Locale;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/// Opens the store at a URL, and zip files in it.
+final class Urls {
+    private Urls() {}
+
+    static String toFilePath(String url) {
+        String path = url.substring("file:".length());
+        if (path.regionMatches(true, 0, "//localhost/", 0, 12)) {
+            path = path.substring(11);
+        } else if (path.startsWith("///")) {
+            path = path.substring(2);
+        } else if (path.startsWith("//")) {
+            throw new UnsupportedFeatureException("a file URL cannot name a host: write file:///path").at(url);
+        }
+        boolean drive = java.io.File.separatorChar == '\\' && path.indexOf(':') == 2;
+        return Percent.decode(drive ? path.substring(1) : path);
+    }
+
+    static Store open(String url, int colon, StoreOptions options) {
+        String scheme = url.substring(0, colon).toLowerCase(Locale.ROOT);
+        boolean http = scheme.equals("http") || scheme.equals("https");
+        int tail = url.length();
+        for (int i = tail - 1; http && i > colon; i--) {
+            tail = url.charAt(i) == '?' || url.charAt(i) == '#' ? i : tail;
+        }
+        String path = url.substring(0, tail);
+        int root = path.indexOf('/', colon + 3);
+        StoreProvider provider = http ? null : provider(scheme);
+        for (int end = root < 0 ? -1 : Locations.endOfZipName(path, root);
+                end >= 0;
+                end = Locations.endOfZipName(path, end)) {
+            int start = path.lastIndexOf('/', end - 1) + 1;
+            Store host = plain(provider, path.substring(0, start).concat(url.substring(tail)), options);
+            String name = path.substring(start, end);
+            String inside = path.substring(end);
+            Store zip = http
+                    ? ZipStore.remote(host, Percent.decode(name), Percent.decode(inside))
+                    : ZipStore.remote(host, name, inside);
+            if (zip != null) {
+                return zip;
+            }
+        }
+        return plain(provider, url, options);
+    }
+
+    private static Store plain(@Nullable StoreProvider provider, String url, StoreOptions options) {
+        return provider == null ? new HttpStore(url, options) : provider.open(url, options);
+    }
+
+    private static StoreProvider provider(String scheme) {
+        // The context loader sees an application's providers, and ours sees those beside this library.
+        for (ServiceLoader<StoreProvider> providers : List.of(
+                ServiceLoader.load(StoreProvider.class),
+                ServiceLoader.load(StoreProvider.class, StoreProvider.class.getClassLoader()))) {
+            for (StoreProvider provider : providers) {
+                if (provider.schemes().contains(scheme)) {
+                    return provider;
+                }
+            }
+        }
+        throw new UnsupportedFeatureException(
+                scheme.equals("s3")
+                        ? "s3:// URLs need the module io.zarrjet:zarrjet-s3: add it to your dependencies"
+                        : "no store handles " + scheme + ":// URLs: use a path, file:, http:, https: or s3:, or add a"
+                                + " StoreProvider");
+    }
+}

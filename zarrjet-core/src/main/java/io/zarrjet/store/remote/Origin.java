@@ -1,0 +1,17 @@
+package io.zarrjet.store.remote;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/// A server that values are fetched from.
+public interface Origin {
+    /// Makes one GET request, and returns once the headers are in. Any status is a reply.
+    ///
+    /// @param range the `Range` header, if any
+    /// @param ifMatch the `If-Match` header, if any
+    /// @throws IOException if there was no reply, and asking again may help
+    Reply get(String key, @Nullable String range, @Nullable String ifMatch) throws IOException;
+
+    /// The URL of a key, without secrets.
+    String locate(String key);
+}

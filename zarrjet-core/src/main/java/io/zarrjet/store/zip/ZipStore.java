@@ -1,0 +1,186 @@
+package io.zarrjet.store.zip;
+
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.StoreException;
+import io.zarrjet.store.Condition;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.store.Store;
+import io.zarrjet.store.StoreOptions;
+import io.zarrjet.store.StoreTraits;
+import io.zarrjet.store.common.Keys;
+import io.zarrjet.store.file.FileStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// A store in a zip file, or in a folder inside one. Changes reach the file when the store is closed.
+public final class ZipStore implements Store {
+    private static final List<String> DOCUMENTS = List.of("zarr.json", ".zgroup", ".zarray", ".zmetadata");
+
+    private final Archive archive;
+    private final String location;
+    private final String wrapper;
+    private final String folder;
+    private final String root;
+
+    /// @param wrapper the prefix of all names, in a zip that was made from the store's parent folder
+    /// @param folder the prefix beneath that one where this store starts
+    private ZipStore(Archive archive, String location, String wrapper, String folder) {
+        this.archive = archive;
+        this.location = location;
+        this.wrapper = wrapper;
+        this.folder = folder;
+        this.root = wrapper.concat(folder);
+    }
+
+    /// Opens a file, which need not exist yet, at the path `inside` it.
+    public static Store local(Path file, String inside, StoreOptions options) {
+        String folder = toPrefix(inside);
+        Path real;
+        try {
+            // Saving replaces the file, and must not replace a link to it.
+            real = Files.isSymbolicLink(file) ? file.toRealPath() : file;
+        } catch (IOException e) {
+            throw new StoreException("cannot follow the link: " + e, e).at(file.toString());
+        }
+        // Staged on the zip's own file system: the system's temporary folder is often small, or memory.
+        Path staging = real.toAbsolutePath();
+        while (staging != null && !Files.isDirectory(staging)) {
+            staging = staging.getParent();
+        }
+        Store host = new FileStore(Objects.requireNonNullElse(real.getParent(), Path.of("")), options.sync());
+        return at(new Archive(host, String.valueOf(real.getFileName()), staging), file.toString(), folder);
+    }
+
+    /// Opens a value of a store, and takes that store over. Returns null if the name is rather that of a folder.
+    public static @Nullable Store remote(Store host, String key, String inside) {
+        Store zip = null;
+        try {
+            String folder = toPrefix(inside);
+            Archive archive = new Archive(host, key, null);
+            if (archive.opened().exists() || (host.traits().isWritable() && !isFolder(host, key))) {
+                zip = at(archive, host.locate(key), folder);
+            }
+            return zip;
+        } finally {
+            if (zip == null) {
+                host.close();
+            }
+        }
+    }
+
+    private static boolean isFolder(Store host, String key) {
+        if (!host.traits().isListable()) {
+            return false;
+        }
+        try (Stream<Entry> beneath = host.list(key + "/", true)) {
+            return beneath.findAny().isPresent();
+        }
+    }
+
+    private static String toPrefix(String inside) {
+        StringBuilder prefix = new StringBuilder();
+        for (String name : inside.split("/")) {
+            if (!name.isEmpty() && !name.equals(".")) {
+                prefix.append(name).append('/');
+            }
+        }
+        return Keys.checkPrefix(prefix.toString());
+    }
+
+    /// A path inside a zipped folder may start with that folder's name or leave it out.
+    private static ZipStore at(Archive archive, String location, String folder) {
+        String wrapper = wrapperOf(archive.opened().directory());
+        String next = archive.members().ceilingKey(wrapper.concat(folder));
+        boolean found = next != null && next.startsWith(wrapper.concat(folder));
+        boolean named = !found && folder.startsWith(wrapper);
+        return new ZipStore(archive, location, wrapper, named ? folder.substring(wrapper.length()) : folder);
+    }
+
+    /// The folder that holds everything, if it is a Zarr node, and else the empty prefix.
+    private static String wrapperOf(Directory directory) {
+        if (Arrays.equals(directory.comment(), Archive.ROOTED)) {
+            return "";
+        }
+        String common = null;
+        for (String name : directory.members().keySet()) {
+            if (Keys.isValid(name) && !name.startsWith("__MACOSX/") && !name.endsWith(".DS_Store")) {
+                common = common == null ? name.substring(0, name.lastIndexOf('/') + 1) : common;
+                while (!name.startsWith(common)) {
+                    common = common.substring(0, common.lastIndexOf('/', common.length() - 2) + 1);
+                }
+            }
+        }
+        for (String document : DOCUMENTS) {
+            if (common != null && directory.members().containsKey(common.concat(document))) {
+                return common;
+            }
+        }
+        return "";
+    }
+
+    @Override
+    public @Nullable Snapshot open(String key, ByteRange hint) {
+        Member member = archive.members().get(root.concat(Keys.check(key)));
+        return member == null
+                ? null
+                : MemberSnapshot.open(archive.opened(), member, archive.version(member), locate(key), hint);
+    }
+
+    @Override
+    public boolean put(String key, ByteSource value, Condition condition) {
+        return archive.put(root.concat(Keys.check(key)), value, condition);
+    }
+
+    @Override
+    public boolean delete(String key, Condition condition) {
+        return archive.delete(root.concat(Keys.check(key)), condition);
+    }
+
+    @Override
+    public Stream<Entry> list(String prefix, boolean recursive) {
+        String start = root.concat(Keys.checkPrefix(prefix));
+        Stream<Entry> all = archive.members().tailMap(start).entrySet().stream()
+                .takeWhile(entry -> entry.getKey().startsWith(start))
+                .filter(entry -> Keys.isValid(entry.getKey()))
+                .map(entry -> new Entry(
+                        entry.getKey().substring(root.length()),
+                        entry.getValue().size(),
+                        archive.version(entry.getValue())));
+        return recursive ? all : Keys.directlyUnder(prefix, all);
+    }
+
+    @Override
+    public StoreTraits traits() {
+        return archive.host().traits().withListable(true).withAppendable(false);
+    }
+
+    @Override
+    public String locate(String key) {
+        StringBuilder path =
+                new StringBuilder(location).append('/').append(folder).append(key);
+        return path.substring(0, path.length() - (key.isEmpty() ? 1 : 0));
+    }
+
+    @Override
+    public @Nullable Parent parent() {
+        if (folder.isEmpty()) {
+            return null;
+        }
+        int start = folder.lastIndexOf('/', folder.length() - 2) + 1;
+        return new Parent(
+                new ZipStore(archive, location, wrapper, folder.substring(0, start)),
+                folder.substring(start, folder.length() - 1));
+    }
+
+    @Override
+    public void close() {
+        archive.close(wrapper.isEmpty());
+    }
+}
