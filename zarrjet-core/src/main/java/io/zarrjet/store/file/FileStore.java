@@ -85,7 +85,9 @@ public final class FileStore implements Store {
         Path folder = resolvePrefix(prefix);
         try {
             if (Files.isDirectory(folder)) {
-                empty(folder);
+                if (prefix.isEmpty() || !Files.isSymbolicLink(folder)) {
+                    empty(folder);
+                }
                 if (!prefix.isEmpty()) {
                     Files.deleteIfExists(folder);
                 }

@@ -1,0 +1,144 @@
+package io.zarrjet.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.StoreException;
+import io.zarrjet.store.file.FileStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FileStoreTest extends StoreContract {
+    @TempDir
+    Path folder;
+
+    @Override
+    protected Store create() {
+        return Store.open(folder.toString(), StoreOptions.defaults().withSync(false));
+    }
+
+    @Test
+    void openingAndReadingCreateNothing() {
+        try (Store absent = Store.open(folder.resolve("new").toString(), StoreOptions.defaults())) {
+            assertThat(get(absent, "a/b")).isNull();
+            assertThat(keys(absent, "", true)).isEmpty();
+            assertThat(absent.delete("a/b", Condition.ALWAYS)).isTrue();
+            assertThat(folder).isEmptyDirectory();
+            put(absent, "a/b", 3, Condition.ALWAYS);
+        }
+        assertThat(folder.resolve("new/a/b")).hasBinaryContent(bytes(3));
+    }
+
+    @Test
+    void aLockExcludesThreadsAndProcesses() throws Exception {
+        Process other = child("count");
+        inParallel(4, _ -> Child.count(create()));
+        assertThat(other.waitFor()).isZero();
+        assertThat(get(store, "v")).hasSize(5 * Child.ROUNDS);
+        assertThat(keys(store, "", true)).containsExactly("v");
+    }
+
+    @Test
+    void aKilledWriterLeavesTheOldValueAndIsInNobodysWay() throws Exception {
+        plant("v", bytes(5));
+        child("hang").destroyForcibly().waitFor();
+        assertThat(get(store, "v")).isEqualTo(bytes(5));
+        assertThat(keys(store, "", true)).filteredOn(FileStore::isLeftover).hasSize(2);
+        plant("v", bytes(6));
+        assertThat(get(store, "v")).isEqualTo(bytes(6));
+    }
+
+    @Test
+    void anAppendIsHiddenFromEarlierSnapshots() {
+        plant("v", bytes(5));
+        try (Snapshot old = store.open("v", ByteRange.NONE);
+                Store.Lock _ = store.lock("v");
+                Appender appender = store.append("v")) {
+            appender.write(5, ByteSource.of(bytes(3)));
+            assertThat(old.toByteArray()).isEqualTo(bytes(5));
+            assertThat(put(store, "v", 1, Condition.unchanged(old))).isFalse();
+        }
+        assertThat(get(store, "v")).hasSize(8).startsWith(bytes(5)).endsWith(bytes(3));
+    }
+
+    @Test
+    void linksAreReadButTheirTargetsAreNeverChanged(@TempDir Path outside) throws IOException {
+        Files.write(outside.resolve("x"), bytes(4));
+        Files.createDirectory(folder.resolve("g"));
+        Files.createSymbolicLink(folder.resolve("g/folder"), outside);
+        Files.createSymbolicLink(folder.resolve("g/file"), outside.resolve("x"));
+        assertThat(keys(store, "", true)).containsExactlyInAnyOrder("g/folder/x", "g/file");
+        assertThat(get(store, "g/file")).isEqualTo(bytes(4));
+        plant("g/file", bytes(9));
+        store.deleteAll("g/");
+        assertThat(outside.resolve("x")).hasBinaryContent(bytes(4));
+
+        Files.createSymbolicLink(folder.resolve("linked"), outside);
+        store.deleteAll("linked/");
+        assertThat(folder).isEmptyDirectory();
+        assertThat(outside.resolve("x")).hasBinaryContent(bytes(4));
+    }
+
+    @Test
+    void aBrokenLinkIsAnErrorAndNotAnAbsentKey() throws IOException {
+        Files.createSymbolicLink(folder.resolve("v"), folder.resolve("nowhere"));
+        assertThatThrownBy(() -> get(store, "v"))
+                .isInstanceOf(StoreException.class)
+                .hasMessageContaining("link");
+    }
+
+    @Test
+    void aLoopOfLinksEndsAListing() throws IOException {
+        Files.createSymbolicLink(folder.resolve("loop"), folder);
+        assertThatThrownBy(() -> keys(store, "", true)).hasMessageContaining("makes a loop");
+    }
+
+    /// Starts a process, and waits until it is at work.
+    private Process child(String job) throws IOException {
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Child.class.getName(),
+                        folder.toString(),
+                        job)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        assertThat(process.getInputStream().read()).isEqualTo('!');
+        return process;
+    }
+
+    static final class Child {
+        static final int ROUNDS = 150;
+
+        public static void main(String[] args) throws IOException {
+            Store store = Store.open(args[0], StoreOptions.defaults().withSync(false));
+            try (Store.Lock _ = store.lock("v");
+                    Upload upload = store.upload("v")) {
+                upload.write(0, ByteSource.of(new byte[100]));
+                System.out.println('!');
+                if (args[1].equals("hang")) {
+                    System.in.readAllBytes();
+                }
+            }
+            count(store);
+        }
+
+        /// Unconditional, so that only the lock keeps updates from being lost.
+        static void count(Store store) {
+            for (int i = 0; i < ROUNDS; i++) {
+                try (Store.Lock _ = store.lock("v");
+                        Snapshot old = store.open("v", ByteRange.NONE)) {
+                    store.put("v", ByteSource.of(new byte[old == null ? 1 : (int) old.size() + 1]), Condition.ALWAYS);
+                }
+            }
+        }
+    }
+}

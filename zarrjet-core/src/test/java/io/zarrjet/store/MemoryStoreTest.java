@@ -1,0 +1,8 @@
+package io.zarrjet.store;
+
+class MemoryStoreTest extends StoreContract {
+    @Override
+    protected Store create() {
+        return Store.memory();
+    }
+}
