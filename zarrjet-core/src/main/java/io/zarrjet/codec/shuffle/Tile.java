@@ -6,10 +6,13 @@ import java.lang.foreign.MemorySegment;
 /// The working memory of a shuffle, and one step of it. Each step starts at element `first` of `count`, and returns
 /// how many elements it moved.
 final class Tile implements AutoCloseable {
-    private static final int BYTES = Transposes.WORDS * Long.BYTES;
+    /// With the rows, a tile about fills a small first-level cache.
+    private static final int WORDS = 2048;
 
-    private final long[] elementWords = new long[Transposes.WORDS];
-    private final long[] planeWords = new long[Transposes.WORDS];
+    private static final int BYTES = WORDS * Long.BYTES;
+
+    private final long[] elementWords = new long[WORDS];
+    private final long[][] rows = new long[Long.BYTES][WORDS / 2];
     private final byte[] elementBytes = new byte[BYTES];
     private final byte[] planeBytes = new byte[BYTES];
 
@@ -23,14 +26,9 @@ final class Tile implements AutoCloseable {
         if (bits) {
             Transposes.bits(elementWords, words * size);
         }
-        switch (size) {
-            case 2 -> Transposes.shuffle2(elementWords, planeWords, words);
-            case 4 -> Transposes.shuffle4(elementWords, planeWords, words);
-            default -> Transposes.shuffle8(elementWords, planeWords, words);
-        }
-        int stride = Transposes.WORDS / size;
+        Transposes.shuffle(size, elementWords, rows, words);
         for (int plane = 0; plane < size; plane++) {
-            MemorySegment.copy(planeWords, plane * stride, planes, Layouts.LONG, plane * count + first, words);
+            MemorySegment.copy(rows[plane], 0, planes, Layouts.LONG, plane * count + first, words);
         }
         return words * Long.BYTES;
     }
@@ -40,15 +38,10 @@ final class Tile implements AutoCloseable {
         if (words == 0) {
             return unshuffleSingly(size, planes, elements, first, count, bits);
         }
-        int stride = Transposes.WORDS / size;
         for (int plane = 0; plane < size; plane++) {
-            MemorySegment.copy(planes, Layouts.LONG, plane * count + first, planeWords, plane * stride, words);
+            MemorySegment.copy(planes, Layouts.LONG, plane * count + first, rows[plane], 0, words);
         }
-        switch (size) {
-            case 2 -> Transposes.unshuffle2(planeWords, elementWords, words);
-            case 4 -> Transposes.unshuffle4(planeWords, elementWords, words);
-            default -> Transposes.unshuffle8(planeWords, elementWords, words);
-        }
+        Transposes.unshuffle(size, rows, elementWords, words);
         if (bits) {
             Transposes.bits(elementWords, words * size);
         }
@@ -59,7 +52,7 @@ final class Tile implements AutoCloseable {
     /// How many words of each plane the next step takes; 0 for sizes without a kernel, and for the last few
     /// elements.
     private static int words(int size, long left) {
-        return size == 2 || size == 4 || size == 8 ? (int) Math.min(Transposes.WORDS / size, left / Long.BYTES) : 0;
+        return size == 2 || size == 4 || size == 8 ? (int) Math.min(WORDS / size, left / Long.BYTES) : 0;
     }
 
     private int shuffleSingly(

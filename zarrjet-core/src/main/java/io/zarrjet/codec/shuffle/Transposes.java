@@ -1,232 +1,133 @@
 package io.zarrjet.codec.shuffle;
 
-/// The shuffle kernels: transposes of bytes, eight at a time within 64-bit words.
+/// The shuffle kernels for elements of 2, 4 and 8 bytes: transposes of bytes within 64-bit words.
 ///
-/// Number the bytes by their word and by their place in it. A shuffle only permutes the bits of that number, and three
-/// lines exchange one bit of the word's index with one bit of the place: they swap the odd bytes, shorts or ints of one
-/// word with the even ones of another. Three such rounds make any of these shuffles, and in reverse order they undo it.
+/// There is one row of words for each plane. Number a byte by its row, its word and its place in the word; a shuffle
+/// only permutes the bits of that number. A round exchanges one bit of the row with one bit of the place, by swapping
+/// the odd bytes, shorts or ints of one row with the even ones of another. After three rounds every word holds whole
+/// elements, and the rows need only be woven together. The same steps in reverse order undo it.
 ///
-/// Plane `p` of `size` starts at word `p * WORDS / size`, and `words` words of each are moved. The rounds are spelled
-/// out so that every word stays in a register, and each loop is a small method that is compiled early.
+/// The rounds are separate passes on purpose. The JIT compiler turns so small a loop into SIMD code, and early; one
+/// loop that does everything stays scalar, and takes twice as long.
 final class Transposes {
-    /// The length of both arrays. Together they fill half of a small first-level cache.
-    static final int WORDS = 1024;
-
-    private static final long BYTES = 0x00ff00ff00ff00ffL;
-    private static final long SHORTS = 0x0000ffff0000ffffL;
-    private static final long INTS = 0x00000000ffffffffL;
+    private static final long[] EVEN_LANES = {0x00ff00ff00ff00ffL, 0x0000ffff0000ffffL, 0x00000000ffffffffL};
 
     private Transposes() {}
 
-    static void shuffle2(long[] elements, long[] planes, int words) {
-        for (int i = 0; i < words; i++) {
-            long a = elements[2 * i];
-            long b = elements[2 * i + 1];
-            long t = ((a >>> 32) ^ b) & INTS;
-            a ^= t << 32;
-            b ^= t;
-            t = ((a >>> 16) ^ b) & SHORTS;
-            a ^= t << 16;
-            b ^= t;
-            t = ((a >>> 8) ^ b) & BYTES;
-            a ^= t << 8;
-            b ^= t;
-            planes[i] = a;
-            planes[i + WORDS / 2] = b;
+    /// Fills the first `words` words of `size` rows.
+    static void shuffle(int size, long[] elements, long[][] rows, int words) {
+        switch (size) {
+            case 2 -> deal(elements, rows[0], rows[1], words);
+            case 4 -> deal(elements, rows[0], rows[2], rows[1], rows[3], words);
+            default -> deal(elements, rows, words);
+        }
+        for (int round = 2; round >= 0; round--) {
+            round(round, size, rows, words);
         }
     }
 
-    static void unshuffle2(long[] planes, long[] elements, int words) {
-        for (int i = 0; i < words; i++) {
-            long a = planes[i];
-            long b = planes[i + WORDS / 2];
-            long t = ((a >>> 8) ^ b) & BYTES;
-            a ^= t << 8;
-            b ^= t;
-            t = ((a >>> 16) ^ b) & SHORTS;
-            a ^= t << 16;
-            b ^= t;
-            t = ((a >>> 32) ^ b) & INTS;
-            a ^= t << 32;
-            b ^= t;
-            elements[2 * i] = a;
-            elements[2 * i + 1] = b;
+    /// Overwrites the rows as it works.
+    static void unshuffle(int size, long[][] rows, long[] elements, int words) {
+        for (int round = 0; round < 3; round++) {
+            round(round, size, rows, words);
+        }
+        switch (size) {
+            case 2 -> weave(rows[0], rows[1], elements, words);
+            case 4 -> weave(rows[0], rows[2], rows[1], rows[3], elements, words);
+            default -> weave(rows, elements, words);
         }
     }
 
-    static void shuffle4(long[] elements, long[] planes, int words) {
-        for (int i = 0; i < words; i++) {
-            long a = elements[4 * i];
-            long c = elements[4 * i + 1];
-            long b = elements[4 * i + 2];
-            long d = elements[4 * i + 3];
-            long t = ((c >>> 32) ^ d) & INTS;
-            c ^= t << 32;
-            d ^= t;
-            t = ((a >>> 32) ^ b) & INTS;
-            a ^= t << 32;
-            b ^= t;
-            t = ((b >>> 16) ^ d) & SHORTS;
-            b ^= t << 16;
-            d ^= t;
-            t = ((a >>> 16) ^ c) & SHORTS;
-            a ^= t << 16;
-            c ^= t;
-            t = ((c >>> 8) ^ d) & BYTES;
-            c ^= t << 8;
-            d ^= t;
-            t = ((a >>> 8) ^ b) & BYTES;
-            a ^= t << 8;
-            b ^= t;
-            planes[i] = a;
-            planes[i + WORDS / 4] = b;
-            planes[i + 2 * WORDS / 4] = c;
-            planes[i + 3 * WORDS / 4] = d;
+    private static void round(int round, int size, long[][] rows, int words) {
+        int bit = 1 << (round % Integer.numberOfTrailingZeros(size));
+        for (int row = 0; row < size; row++) {
+            if ((row & bit) == 0) {
+                swap(rows[row], rows[row | bit], Byte.SIZE << round, EVEN_LANES[round], words);
+            }
         }
     }
 
-    static void unshuffle4(long[] planes, long[] elements, int words) {
+    private static void swap(long[] low, long[] high, int shift, long even, int words) {
         for (int i = 0; i < words; i++) {
-            long a = planes[i];
-            long b = planes[i + WORDS / 4];
-            long c = planes[i + 2 * WORDS / 4];
-            long d = planes[i + 3 * WORDS / 4];
-            long t = ((a >>> 8) ^ b) & BYTES;
-            a ^= t << 8;
-            b ^= t;
-            t = ((c >>> 8) ^ d) & BYTES;
-            c ^= t << 8;
-            d ^= t;
-            t = ((a >>> 16) ^ c) & SHORTS;
-            a ^= t << 16;
-            c ^= t;
-            t = ((b >>> 16) ^ d) & SHORTS;
-            b ^= t << 16;
-            d ^= t;
-            t = ((a >>> 32) ^ b) & INTS;
-            a ^= t << 32;
-            b ^= t;
-            t = ((c >>> 32) ^ d) & INTS;
-            c ^= t << 32;
-            d ^= t;
-            elements[4 * i] = a;
-            elements[4 * i + 1] = c;
-            elements[4 * i + 2] = b;
-            elements[4 * i + 3] = d;
+            long a = low[i];
+            long b = high[i];
+            long difference = ((a >>> shift) ^ b) & even;
+            low[i] = a ^ (difference << shift);
+            high[i] = b ^ difference;
         }
     }
 
-    static void shuffle8(long[] elements, long[] planes, int words) {
+    private static void weave(long[] a, long[] b, long[] elements, int words) {
         for (int i = 0; i < words; i++) {
-            long a = elements[8 * i];
-            long b = elements[8 * i + 1];
-            long c = elements[8 * i + 2];
-            long d = elements[8 * i + 3];
-            long e = elements[8 * i + 4];
-            long f = elements[8 * i + 5];
-            long g = elements[8 * i + 6];
-            long h = elements[8 * i + 7];
-            long t = ((d >>> 32) ^ h) & INTS;
-            d ^= t << 32;
-            h ^= t;
-            t = ((c >>> 32) ^ g) & INTS;
-            c ^= t << 32;
-            g ^= t;
-            t = ((b >>> 32) ^ f) & INTS;
-            b ^= t << 32;
-            f ^= t;
-            t = ((a >>> 32) ^ e) & INTS;
-            a ^= t << 32;
-            e ^= t;
-            t = ((f >>> 16) ^ h) & SHORTS;
-            f ^= t << 16;
-            h ^= t;
-            t = ((e >>> 16) ^ g) & SHORTS;
-            e ^= t << 16;
-            g ^= t;
-            t = ((b >>> 16) ^ d) & SHORTS;
-            b ^= t << 16;
-            d ^= t;
-            t = ((a >>> 16) ^ c) & SHORTS;
-            a ^= t << 16;
-            c ^= t;
-            t = ((g >>> 8) ^ h) & BYTES;
-            g ^= t << 8;
-            h ^= t;
-            t = ((e >>> 8) ^ f) & BYTES;
-            e ^= t << 8;
-            f ^= t;
-            t = ((c >>> 8) ^ d) & BYTES;
-            c ^= t << 8;
-            d ^= t;
-            t = ((a >>> 8) ^ b) & BYTES;
-            a ^= t << 8;
-            b ^= t;
-            planes[i] = a;
-            planes[i + WORDS / 8] = b;
-            planes[i + 2 * WORDS / 8] = c;
-            planes[i + 3 * WORDS / 8] = d;
-            planes[i + 4 * WORDS / 8] = e;
-            planes[i + 5 * WORDS / 8] = f;
-            planes[i + 6 * WORDS / 8] = g;
-            planes[i + 7 * WORDS / 8] = h;
+            elements[2 * i] = a[i];
+            elements[2 * i + 1] = b[i];
         }
     }
 
-    static void unshuffle8(long[] planes, long[] elements, int words) {
+    private static void deal(long[] elements, long[] a, long[] b, int words) {
         for (int i = 0; i < words; i++) {
-            long a = planes[i];
-            long b = planes[i + WORDS / 8];
-            long c = planes[i + 2 * WORDS / 8];
-            long d = planes[i + 3 * WORDS / 8];
-            long e = planes[i + 4 * WORDS / 8];
-            long f = planes[i + 5 * WORDS / 8];
-            long g = planes[i + 6 * WORDS / 8];
-            long h = planes[i + 7 * WORDS / 8];
-            long t = ((a >>> 8) ^ b) & BYTES;
-            a ^= t << 8;
-            b ^= t;
-            t = ((c >>> 8) ^ d) & BYTES;
-            c ^= t << 8;
-            d ^= t;
-            t = ((e >>> 8) ^ f) & BYTES;
-            e ^= t << 8;
-            f ^= t;
-            t = ((g >>> 8) ^ h) & BYTES;
-            g ^= t << 8;
-            h ^= t;
-            t = ((a >>> 16) ^ c) & SHORTS;
-            a ^= t << 16;
-            c ^= t;
-            t = ((b >>> 16) ^ d) & SHORTS;
-            b ^= t << 16;
-            d ^= t;
-            t = ((e >>> 16) ^ g) & SHORTS;
-            e ^= t << 16;
-            g ^= t;
-            t = ((f >>> 16) ^ h) & SHORTS;
-            f ^= t << 16;
-            h ^= t;
-            t = ((a >>> 32) ^ e) & INTS;
-            a ^= t << 32;
-            e ^= t;
-            t = ((b >>> 32) ^ f) & INTS;
-            b ^= t << 32;
-            f ^= t;
-            t = ((c >>> 32) ^ g) & INTS;
-            c ^= t << 32;
-            g ^= t;
-            t = ((d >>> 32) ^ h) & INTS;
-            d ^= t << 32;
-            h ^= t;
-            elements[8 * i] = a;
-            elements[8 * i + 1] = b;
-            elements[8 * i + 2] = c;
-            elements[8 * i + 3] = d;
-            elements[8 * i + 4] = e;
-            elements[8 * i + 5] = f;
-            elements[8 * i + 6] = g;
-            elements[8 * i + 7] = h;
+            a[i] = elements[2 * i];
+            b[i] = elements[2 * i + 1];
+        }
+    }
+
+    private static void weave(long[] a, long[] b, long[] c, long[] d, long[] elements, int words) {
+        for (int i = 0; i < words; i++) {
+            elements[4 * i] = a[i];
+            elements[4 * i + 1] = b[i];
+            elements[4 * i + 2] = c[i];
+            elements[4 * i + 3] = d[i];
+        }
+    }
+
+    private static void deal(long[] elements, long[] a, long[] b, long[] c, long[] d, int words) {
+        for (int i = 0; i < words; i++) {
+            a[i] = elements[4 * i];
+            b[i] = elements[4 * i + 1];
+            c[i] = elements[4 * i + 2];
+            d[i] = elements[4 * i + 3];
+        }
+    }
+
+    private static void weave(long[][] rows, long[] elements, int words) {
+        long[] a = rows[0];
+        long[] b = rows[1];
+        long[] c = rows[2];
+        long[] d = rows[3];
+        long[] e = rows[4];
+        long[] f = rows[5];
+        long[] g = rows[6];
+        long[] h = rows[7];
+        for (int i = 0; i < words; i++) {
+            elements[8 * i] = a[i];
+            elements[8 * i + 1] = b[i];
+            elements[8 * i + 2] = c[i];
+            elements[8 * i + 3] = d[i];
+            elements[8 * i + 4] = e[i];
+            elements[8 * i + 5] = f[i];
+            elements[8 * i + 6] = g[i];
+            elements[8 * i + 7] = h[i];
+        }
+    }
+
+    private static void deal(long[] elements, long[][] rows, int words) {
+        long[] a = rows[0];
+        long[] b = rows[1];
+        long[] c = rows[2];
+        long[] d = rows[3];
+        long[] e = rows[4];
+        long[] f = rows[5];
+        long[] g = rows[6];
+        long[] h = rows[7];
+        for (int i = 0; i < words; i++) {
+            a[i] = elements[8 * i];
+            b[i] = elements[8 * i + 1];
+            c[i] = elements[8 * i + 2];
+            d[i] = elements[8 * i + 3];
+            e[i] = elements[8 * i + 4];
+            f[i] = elements[8 * i + 5];
+            g[i] = elements[8 * i + 6];
+            h[i] = elements[8 * i + 7];
         }
     }
 
