@@ -3,6 +3,7 @@ package io.zarrjet.codec.builtin;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.CodecProvider;
 import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.codec.filter.Filters;
 import io.zarrjet.codec.blosc.BloscCodec;
 import io.zarrjet.codec.checksum.Checksum32;
 import io.zarrjet.codec.compress.Bzip2Codec;
@@ -29,6 +30,11 @@ public final class Codecs {
     ///     gets the bytes as they would be stored, so the byte orders in its configuration count.
     /// @throws UnsupportedFeatureException if there is no such codec
     public static Codec create(CodecSpec spec, DataType type, int zarrFormat) {
+        return create(spec, type, zarrFormat, false);
+    }
+
+    /// Makes a codec that is given bytes. `bigEndian` tells their order to a filter whose settings do not.
+    public static Codec create(CodecSpec spec, DataType type, int zarrFormat, boolean bigEndian) {
         String name = spec.name();
         String id = name.startsWith(NUMCODECS) ? name.substring(NUMCODECS.length()) : name;
         Settings settings = new Settings(spec);
@@ -42,6 +48,8 @@ public final class Codecs {
             case "lzma" -> LzmaCodec.of(settings);
             case "shuffle" -> ShuffleCodec.of(settings, zarrFormat == 2 ? 4 : type.itemSize());
             case "crc32c", "crc32", "adler32", "fletcher32" -> Checksum32.of(id, settings);
+            case "delta", "fixedscaleoffset", "quantize", "astype", "bitround", "packbits", "scale_offset" ->
+                Filters.of(id, settings, type, zarrFormat, bigEndian);
             case "pickle" ->
                 throw new UnsupportedFeatureException("codec \"" + name + "\" is refused: it stores Python objects,"
                         + " and decoding them would run code from the store");

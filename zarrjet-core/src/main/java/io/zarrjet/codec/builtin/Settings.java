@@ -137,6 +137,15 @@ public final class Settings {
         return values;
     }
 
+    /// Refuses any other setting, for a codec whose specification reserves them.
+    public void allowOnly(String... names) {
+        for (String name : spec.configuration().keySet()) {
+            if (!List.of(names).contains(name)) {
+                throw new InvalidMetadataException("codec \"" + codec() + "\" has no setting \"" + name + "\"");
+            }
+        }
+    }
+
     /// The error for a setting that is not what `expected` says, such as "a list".
     public InvalidMetadataException invalid(String name, String expected) {
         Object value = raw(name);

@@ -1,5 +1,6 @@
 package io.zarrjet.codec.chain;
 
+import io.zarrjet.codec.filter.Filters;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.CodecSpec;
 import io.zarrjet.codec.Filter;
@@ -46,7 +47,7 @@ record ChainBinder(int zarrFormat) {
         List<CodecSpec> rest = specs.subList(transposes + 1, specs.size());
         if (spec.name().equals(SHARDING)) {
             ShardCodec shard = shard(spec, layout, order, depth);
-            return rest.isEmpty() ? shard : new WrappedShardCodec(shard, pipeline(rest, DataType.UINT8));
+            return rest.isEmpty() ? shard : new WrappedShardCodec(shard, pipeline(rest, DataType.UINT8, false));
         }
         checkSize(layout, MAX_CHUNK_BYTES);
         ChunkLayout stored = layout.withShape(Shapes.permute(layout.shape(), order));
@@ -61,7 +62,7 @@ record ChainBinder(int zarrFormat) {
 
     private ChunkCodec bytes(CodecSpec spec, List<CodecSpec> rest, ChunkLayout layout) {
         // Made first, so that an object codec such as pickle is refused by its name.
-        BytePipeline pipeline = pipeline(rest, layout.type());
+        BytePipeline pipeline = pipeline(rest, layout.type(), "big".equals(spec.configuration().get("endian")));
         if (layout.type().isVariableLength()) {
             throw new InvalidMetadataException(layout.type() + " elements need vlen-utf8 or vlen-bytes, not \"bytes\"");
         }
@@ -75,7 +76,7 @@ record ChainBinder(int zarrFormat) {
                     "codec \"" + spec.name() + "\" cannot hold " + layout.type() + " elements");
         }
         checkSize(layout, 2L * ItemHeap.MAX_BYTES - 8);
-        return new ItemsCodec(layout, pipeline(rest, DataType.UINT8));
+        return new ItemsCodec(layout, pipeline(rest, DataType.UINT8, false));
     }
 
     private ChunkCodec filter(CodecSpec spec, List<CodecSpec> rest, ChunkLayout layout, int depth) {
@@ -88,20 +89,24 @@ record ChainBinder(int zarrFormat) {
         return new FilterCodec(layout, filter, bind(rest, encoded, identity(encoded.shape().length), depth));
     }
 
-    private BytePipeline pipeline(List<CodecSpec> specs, DataType elements) {
+    private BytePipeline pipeline(List<CodecSpec> specs, DataType elements, boolean bigElements) {
         List<Codec> codecs = new ArrayList<>();
         DataType type = elements;
+        boolean bigEndian = bigElements;
         for (CodecSpec spec : specs) {
             boolean takesArrays = switch (spec.name()) {
                 case TRANSPOSE, SHARDING, "bytes", "vlen-utf8", "vlen-bytes" -> true;
                 default -> false;
             };
-            Codec codec = takesArrays ? null : Codecs.create(spec, type, zarrFormat);
+            Codec codec = takesArrays ? null : Codecs.create(spec, type, zarrFormat, bigEndian);
             if (codec == null || (codec instanceof Filter && zarrFormat == 3)) {
                 throw new InvalidMetadataException("codec \"" + spec.name() + "\" takes an array, but is given bytes");
             }
             codecs.add(codec);
-            type = codec instanceof Filter filter ? filter.encodedType() : type;
+            if (codec instanceof Filter filter) {
+                type = filter.encodedType();
+                bigEndian = Filters.givesBigEndian(filter);
+            }
         }
         return new BytePipeline(List.copyOf(codecs));
     }

@@ -68,12 +68,16 @@ public final class Numbers {
 
     /// Writes the nearest value of a floating-point type.
     public static void setDouble(DataType type, MemorySegment memory, long at, double value) {
-        long bits = switch (type.itemSize()) {
+        setBits(memory, at, type.itemSize(), floatBits(type, value));
+    }
+
+    /// The bits of the nearest value of a floating-point type. Those above its size mean nothing.
+    public static long floatBits(DataType type, double value) {
+        return switch (type.itemSize()) {
             case 8 -> Double.doubleToRawLongBits(value);
             case 4 -> Float.floatToRawIntBits((float) value);
             default -> type.equals(DataType.FLOAT16) ? Float.floatToFloat16(toOdd(value)) : bfloat16(toOdd(value));
         };
-        setBits(memory, at, type.itemSize(), bits);
     }
 
     /// Rounds to the neighbour with an odd last bit, after which rounding to fewer bits gives the same as rounding
