@@ -4,7 +4,7 @@
 #   current                 the name of the build to run; replaced atomically
 #   build.XXXXXX/lib/       the jars, never changed once current
 #               /inputs     the paths that it was made from; /sum is their checksum, /stamp when that was taken
-#               /jdk-V/     zstd's native library and the ahead-of-time cache, for one JDK
+#               /jdk-V/     the native libraries and the ahead-of-time cache, for one JDK
 #   picocli-V.jar           picocli in a form that the cache accepts
 #
 # A rebuild makes a new folder, so a running command keeps its jars. One launcher at a time works here, under a lock
@@ -18,7 +18,7 @@ prepare() {
   if ! { load_build && { untouched || same_content; }; }; then
     rebuild || return 1
   fi
-  [[ -d $build/jdk-$jdk_version ]] || unpack_zstd
+  [[ -d $build/jdk-$jdk_version ]] || unpack_libraries
   [[ ${ZARRJET_AOT:-} == 0 || -e $build/jdk-$jdk_version/trained ]] || train
 }
 
@@ -73,18 +73,20 @@ remove_old_builds() {
   done
 }
 
-# unpack_zstd: saves zstd-jni from copying its library to a temporary file on every run, as it does on other platforms.
-unpack_zstd() {
-  local folder=$build/jdk-$jdk_version scratch=$build/scratch platform
+# unpack_libraries: saves every run from copying them to temporary files, as it does on other platforms.
+unpack_libraries() {
+  local folder=$build/jdk-$jdk_version scratch=$build/scratch platform bundle
   mkdir -p "$folder" "$scratch"
   case $(grep -E '^OS_(ARCH|NAME)=' "$JAVA_HOME/release" | sort | cut -d'"' -f2 | tr '\n' ' ') in
-    'x86_64 Linux ') platform=linux/amd64 ;;
-    'aarch64 Linux ') platform=linux/aarch64 ;;
+    'x86_64 Linux ') platform=linux/amd64 bundle=aircompressor/linux-amd64 ;;
+    'aarch64 Linux ') platform=linux/aarch64 bundle=aircompressor/linux-aarch64 ;;
     'x86_64 Darwin ') platform=darwin/x86_64 ;;
-    'aarch64 Darwin ') platform=darwin/aarch64 ;;
+    'aarch64 Darwin ') platform=darwin/aarch64 bundle=aircompressor/macos-aarch64 ;;
   esac
   [[ ${platform:-} ]] && (cd "$scratch" && "$JAVA_HOME/bin/jar" xf "$build"/lib/zstd-jni-*.jar "$platform" &&
     mv "$platform"/libzstd-jni* "$folder") >/dev/null 2>&1
+  [[ ${bundle:-} ]] && (cd "$scratch" && "$JAVA_HOME/bin/jar" xf "$build"/lib/aircompressor-*.jar "$bundle" &&
+    mv "$bundle"/lib{lz4,deflate}.* "$folder") >/dev/null 2>&1
   rm -rf "$scratch"
 }
 
