@@ -20,6 +20,7 @@
 
   <modules>
     <module>zarrjet-core</module>
+    <module>zarrjet-s3</module>
     <module>zarrjet-cli</module>
   </modules>
 

@@ -18,6 +18,19 @@
       <artifactId>zarrjet-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.zarrjet</groupId>
+      <artifactId>zarrjet-s3</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- Libraries log through SLF4J, which complains on standard error unless it is given somewhere to log to. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.20</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

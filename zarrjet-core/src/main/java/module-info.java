@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /// Reads and writes Zarr arrays and groups. Nothing is null unless it is marked `@Nullable`.
 @NullMarked
+@SuppressWarnings("module")
 module io.zarrjet {
     requires transitive org.jspecify;
     requires aircompressor.v3;
@@ -17,6 +18,10 @@ module io.zarrjet {
     exports io.zarrjet.io;
     exports io.zarrjet.nd;
     exports io.zarrjet.store;
+    exports io.zarrjet.store.common to
+            io.zarrjet.s3;
+    exports io.zarrjet.store.remote to
+            io.zarrjet.s3;
 
     uses io.zarrjet.codec.CodecProvider;
     uses io.zarrjet.store.StoreProvider;

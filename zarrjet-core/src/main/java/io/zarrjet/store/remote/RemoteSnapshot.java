@@ -155,7 +155,7 @@ final class RemoteSnapshot implements Snapshot {
 
     private static @Nullable String tagOf(Reply reply) {
         String tag = reply.header("ETag");
-        return tag == null || tag.isEmpty() ? null : tag;
+        return tag == null || tag.isEmpty() || tag.equals("\"\"") ? null : tag;
     }
 
     private static String strong(String tag) {

@@ -74,7 +74,10 @@ final class MemberSnapshot implements Snapshot {
             return;
         }
         if (member.method() == Member.DEFLATED) {
-            inflate();
+            // A huge one waits for the first read, so that the caller can refuse its size at no cost.
+            if (size() <= Held.MAX_IN_MEMORY) {
+                inflate();
+            }
         } else if (length > Held.MAX_IN_MEMORY) {
             // Too large to keep. A second pass is cheap only on a disk.
             if (length == size() && !zip.isRemote()) {

@@ -1,0 +1,148 @@
+package io.zarrjet.s3;
+
+import static io.zarrjet.store.StoreContract.bytes;
+import static io.zarrjet.store.StoreContract.get;
+import static io.zarrjet.store.StoreContract.put;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.PermissionDeniedException;
+import io.zarrjet.store.Condition;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.store.Store;
+import io.zarrjet.store.StoreContract;
+import io.zarrjet.store.StoreOptions;
+import io.zarrjet.testing.LoopbackServer;
+import io.zarrjet.testing.LoopbackServer.Fault;
+import io.zarrjet.testing.LoopbackServer.Quirk;
+import io.zarrjet.testing.LoopbackServer.Request;
+import io.zarrjet.testing.LoopbackServer.Response;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/// Replies that a real server does not give on demand.
+class S3ProtocolTest {
+    private static final String LABEL = "x-amz-meta-zarrjet-write";
+
+    private final Store backing = Store.memory();
+    private final LoopbackServer server = LoopbackServer.serving(backing);
+    private final StoreOptions options = TestBucket.at(server.url()).withRetryDelay(Duration.ofMillis(1));
+    private final Store store = Store.open("s3://bucket/root", options);
+
+    @AfterEach
+    void stop() {
+        store.close();
+        server.close();
+    }
+
+    private static Response xml(int status, String body) {
+        return new Response(status, Map.of(), body.getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static Response error(int status, String code) {
+        return xml(status, "<Error><Code>" + code + "</Code><Message>testtest</Message></Error>");
+    }
+
+    @Test
+    void readsTakeOneRequestEachAndSurviveFaults() {
+        put(backing, "bucket/root/v", 100_000, Condition.ALWAYS);
+        try (Snapshot value = store.open("v", ByteRange.suffix(4))) {
+            assertThat(value.toByteArray()).isEqualTo(bytes(100_000));
+            assertThat(server.requests()).extracting(Request::range).containsExactly("bytes=-4", "bytes=0-99999");
+            server.failNext(Fault.UNAVAILABLE, Fault.SHORT_BODY, Fault.RESET, Fault.RESET, Fault.TOO_MANY_REQUESTS);
+            assertThat(value.toByteArray()).isEqualTo(bytes(100_000));
+            assertThat(server.faults()).isEqualTo(5);
+        }
+        server.quirks(Quirk.GZIPS_RANGES);
+        assertThat(get(store, "v")).isEqualTo(bytes(100_000));
+    }
+
+    @Test
+    void anonymousRequestsAreNotSigned() {
+        try (Store anonymous =
+                Store.open("s3://bucket", options.withAnonymous(true).withHeader("X-Extra", "1"))) {
+            assertThat(get(anonymous, "v")).isNull();
+        }
+        assertThat(server.requests().getFirst().headers())
+                .doesNotContainKey("authorization")
+                .containsKey("x-extra");
+    }
+
+    @Test
+    void anUnknownBucketIsNotAnAbsentKey() {
+        server.intercept(_ -> error(404, "NoSuchBucket"));
+        assertThatThrownBy(() -> get(store, "v"))
+                .hasMessage("s3://bucket/root/v: HTTP status 404 (NoSuchBucket)")
+                .hasNoCause();
+    }
+
+    @Test
+    void accessDeniedIsAbsentOnlyOnRequest() {
+        server.intercept(_ -> error(403, "AccessDenied"));
+        assertThatThrownBy(() -> get(store, "v"))
+                .isInstanceOf(PermissionDeniedException.class)
+                .hasMessageContaining("--forbidden-as-absent");
+        try (Store lenient = Store.open("s3://bucket", options.withForbiddenAsAbsent(true))) {
+            assertThat(get(lenient, "v")).isNull();
+        }
+    }
+
+    @Test
+    void aPutWhoseReplyWasLostCountsAsDone() {
+        AtomicReference<String> label = new AtomicReference<>();
+        server.failNext(Fault.RESET)
+                .intercept(request -> request.method().equals("HEAD")
+                        ? Response.of(200, LABEL, label.get())
+                        : label.compareAndSet(null, request.headers().get(LABEL))
+                                ? Response.of(200)
+                                : error(412, "PreconditionFailed"));
+        assertThat(put(store, "v", 9, Condition.IF_ABSENT)).isTrue();
+        assertThat(server.requests()).extracting(Request::method).containsExactly("PUT", "PUT", "HEAD");
+        assertThat(put(store, "v", 9, Condition.IF_ABSENT)).isFalse();
+    }
+
+    @Test
+    void aConflictFailsAConditionAndRepeatsAPlainPut() {
+        server.intercept(request -> request.method().equals("PUT") ? error(409, "ConditionalRequestConflict") : null);
+        assertThat(put(store, "v", 9, new Condition.IfVersion("\"old\""))).isFalse();
+        assertThatThrownBy(() -> put(store, "v", 9, Condition.ALWAYS)).hasMessageContainingAll("409", "11 attempts");
+    }
+
+    @Test
+    void aFailedPartAbortsTheUpload() {
+        server.intercept(request -> switch (request.method()) {
+            case "POST" ->
+                xml(200, "<InitiateMultipartUploadResult><UploadId>7</UploadId></InitiateMultipartUploadResult>");
+            case "PUT" -> error(400, "EntityTooLarge");
+            default -> Response.of(204);
+        });
+        assertThatThrownBy(() -> put(store, "v", (int) Write.MAX_SINGLE + 1, Condition.ALWAYS))
+                .hasMessageContaining("EntityTooLarge");
+        assertThat(server.requests().getLast())
+                .extracting(Request::method, Request::target)
+                .containsExactly("DELETE", "/bucket/root/v?uploadId=7");
+    }
+
+    @Test
+    void aListingThatBreaksOffIsAskedForAgain() {
+        server.failNext(Fault.SHORT_BODY)
+                .intercept(_ -> xml(
+                        200,
+                        "<ListBucketResult><IsTruncated>false</IsTruncated>"
+                                + "<Contents><Key>root/v</Key><Size>1</Size></Contents></ListBucketResult>"));
+        assertThat(StoreContract.keys(store, "", true)).containsExactly("v");
+    }
+
+    @Test
+    void mistakesInSettingsAreNamedWithoutTheirValues() {
+        assertThatThrownBy(() -> Store.open("s3://id:hush@bucket/a", options)).hasMessageNotContaining("hush");
+        assertThatThrownBy(() -> Store.open("s3://bucket", options.withProperty("s3.secret", "hush")))
+                .hasMessageContaining("no such property: s3.secret")
+                .hasMessageNotContaining("hush");
+    }
+}

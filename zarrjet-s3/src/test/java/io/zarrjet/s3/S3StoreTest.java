@@ -1,0 +1,71 @@
+package io.zarrjet.s3;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.zarrjet.store.Condition;
+import io.zarrjet.store.Store;
+import io.zarrjet.store.StoreContract;
+import io.zarrjet.store.StoreOptions;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+
+@Tag("s3")
+class S3StoreTest extends StoreContract {
+    @Override
+    protected Store create() {
+        return Store.open(TestBucket.newUrl(), TestBucket.options());
+    }
+
+    @Test
+    void folderMarkersAreNotListed() {
+        String root = store.parent().name();
+        try (S3Client client = Clients.create(TestBucket.options())) {
+            client.putObject(put -> put.bucket(TestBucket.NAME).key(root + "/g/"), RequestBody.empty());
+        }
+        plant("g/v", bytes(1));
+        assertThat(keys(store, "", true)).containsExactly("g/v");
+        assertThat(keys(store, "g/", false)).containsExactly("g/v");
+        assertThat(keys(store, "", false)).containsExactly("g/");
+    }
+
+    @Test
+    void aRefusedUploadLeavesNoParts() {
+        plant("v", bytes(1));
+        assertThat(put(store, "v", (int) Write.MAX_SINGLE + 1, Condition.IF_ABSENT))
+                .isFalse();
+        try (S3Client client = Clients.create(TestBucket.options())) {
+            assertThat(client.listMultipartUploads(list -> list.bucket(TestBucket.NAME))
+                            .uploads())
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void aZipIsWrittenAndReadInABucket() {
+        String url = store.locate("a.zip");
+        for (int size = 1; size <= 2; size++) {
+            try (Store zip = Store.open(url + "/g" + size, TestBucket.options())) {
+                put(zip, "v", size, Condition.ALWAYS);
+            }
+        }
+        assertThat(keys(store, "", true)).containsExactly("a.zip");
+        try (Store zip = Store.open(url, TestBucket.options())) {
+            assertThat(get(zip, "g1/v")).isEqualTo(bytes(1));
+            assertThat(get(zip, "g2/v")).isEqualTo(bytes(2));
+        }
+    }
+
+    @Test
+    void aWrongSecretIsNeitherShownNorTakenForAbsence() {
+        StoreOptions wrong =
+                TestBucket.options().withProperty("s3.secretAccessKey", "hush").withForbiddenAsAbsent(true);
+        try (Store refused = Store.open(store.locate(""), wrong)) {
+            assertThatThrownBy(() -> get(refused, "v"))
+                    .hasMessageContaining("403")
+                    .hasMessageNotContaining("hush");
+        }
+    }
+}
