@@ -11,6 +11,7 @@ import io.zarrjet.format.draft.ArrayDraft;
 import io.zarrjet.store.Store;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -193,7 +194,11 @@ public final class ArrayBuilder {
 
     /// One name or null for each axis, or nothing for no names. Zarr v2 keeps them in xarray's `_ARRAY_DIMENSIONS`.
     public ArrayBuilder dimensionNames(@Nullable String... names) {
-        draft.dimensionNames = Collections.unmodifiableList(Arrays.asList(names.clone()));
+        List<@Nullable String> copy = new ArrayList<>();
+        for (String name : names) {
+            copy.add(name);
+        }
+        draft.dimensionNames = Collections.unmodifiableList(copy);
         return this;
     }
 

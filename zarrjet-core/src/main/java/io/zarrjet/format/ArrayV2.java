@@ -22,7 +22,7 @@ final class ArrayV2 {
         if (isFortran(document.get("order")) && shape.length > 1) {
             long[] reversed = new long[shape.length];
             for (int axis = 0; axis < shape.length; axis++) {
-                reversed[axis] = shape.length - 1 - axis;
+                reversed[axis] = shape.length - 1L - axis;
             }
             codecs.add(CodecSpec.of("transpose").with("order", Json.listOf(reversed)));
         }

@@ -75,7 +75,7 @@ final class Consolidation {
         }
         for (level = level.up(); level != null; level = level.up()) {
             Probe probe = new Probe(level.store, level.prefix);
-            if (format == 2 ? !probe.has(Stored.ZGROUP) : !probe.has(Stored.ZARR_JSON)) {
+            if (format == 2 && !probe.has(Stored.ZGROUP)) {
                 return;
             }
             Map<String, @Nullable Object> document;

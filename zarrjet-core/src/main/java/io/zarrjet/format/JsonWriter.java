@@ -46,27 +46,29 @@ public final class JsonWriter {
         if (depth >= Limits.NESTING && (value instanceof Map || value instanceof List)) {
             throw new UnsupportedFeatureException("the JSON would be nested more than " + Limits.NESTING + " deep");
         }
-        if (value instanceof Map<?, ?> members) {
-            out.writeStartObject();
-            for (Map.Entry<?, ?> member : members.entrySet()) {
-                out.writeName(String.valueOf(member.getKey()));
-                write(out, member.getValue(), depth + 1);
+        switch (value) {
+            case Map<?, ?> members -> {
+                out.writeStartObject();
+                for (Map.Entry<?, ?> member : members.entrySet()) {
+                    out.writeName(String.valueOf(member.getKey()));
+                    write(out, member.getValue(), depth + 1);
+                }
+                out.writeEndObject();
             }
-            out.writeEndObject();
-        } else if (value instanceof List<?> items) {
-            out.writeStartArray();
-            for (Object item : items) {
-                write(out, item, depth + 1);
+            case List<?> items -> {
+                out.writeStartArray();
+                for (Object item : items) {
+                    write(out, item, depth + 1);
+                }
+                out.writeEndArray();
             }
-            out.writeEndArray();
-        } else if (value instanceof String text) {
-            out.writeString(text);
-        } else if (value instanceof Boolean flag) {
-            out.writeBoolean(flag);
-        } else if (value instanceof Number) {
-            out.writeNumber(value.toString());
-        } else {
-            out.writeNull();
+            case String text -> out.writeString(text);
+            case Boolean flag -> out.writeBoolean(flag);
+            case Number number -> out.writeNumber(number.toString());
+            case null -> out.writeNull();
+            default ->
+                throw new IllegalArgumentException(
+                        "no plain JSON value: " + value.getClass().getName());
         }
     }
 
