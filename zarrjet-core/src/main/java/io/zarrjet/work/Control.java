@@ -1,6 +1,8 @@
 package io.zarrjet.work;
 
+import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /// The caller's hold on a running call: cancellation and progress.
@@ -8,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /// Cancelling sets a flag, because an interrupt would close a file channel for all its users.
 public final class Control {
     private final @Nullable Listener listener;
+    private final Set<Thread> inside = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
     private long done;
     private long total;
@@ -29,6 +32,20 @@ public final class Control {
         if (cancelled || Thread.currentThread().isInterrupted()) {
             throw new CancellationException(cancelled ? "cancelled" : "interrupted");
         }
+    }
+
+    /// Notes that this thread does the call's work, and returns false if that was known.
+    public boolean enter() {
+        return inside.add(Thread.currentThread());
+    }
+
+    void leave() {
+        inside.remove(Thread.currentThread());
+    }
+
+    /// Whether this thread is doing the call's work, so that it must not wait for the call.
+    public boolean isInside() {
+        return Thread.holdsLock(this) || inside.contains(Thread.currentThread());
     }
 
     /// Sets the number of elements in the whole call.

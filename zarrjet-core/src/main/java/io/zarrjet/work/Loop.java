@@ -36,6 +36,7 @@ final class Loop {
 
     void drain() {
         boolean virtual = Thread.currentThread().isVirtual();
+        boolean entered = control.enter();
         try {
             for (long number; failure == null && (number = next.getAndIncrement()) < count; ) {
                 control.check();
@@ -48,6 +49,10 @@ final class Loop {
             fail(e);
             if (onFailure != null) {
                 onFailure.run();
+            }
+        } finally {
+            if (entered) {
+                control.leave();
             }
         }
     }

@@ -1,14 +1,14 @@
 package io.zarrjet.fuzz;
 
-import java.lang.foreign.Arena;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.CodecSpec;
 import io.zarrjet.codec.builtin.Codecs;
 import io.zarrjet.io.CorruptDataException;
-import io.zarrjet.nd.DataType;
 import io.zarrjet.io.memory.Layouts;
-import java.util.List;
+import io.zarrjet.nd.DataType;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /// A Jazzer target: any bytes either decode as a Blosc frame or give the typed error, and any bytes survive a round
 /// trip.

@@ -1,10 +1,10 @@
 package io.zarrjet.codec.chain;
 
-import io.zarrjet.codec.filter.Filters;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.CodecSpec;
 import io.zarrjet.codec.Filter;
 import io.zarrjet.codec.builtin.Codecs;
+import io.zarrjet.codec.filter.Filters;
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.DataType;
@@ -62,7 +62,8 @@ record ChainBinder(int zarrFormat) {
 
     private ChunkCodec bytes(CodecSpec spec, List<CodecSpec> rest, ChunkLayout layout) {
         // Made first, so that an object codec such as pickle is refused by its name.
-        BytePipeline pipeline = pipeline(rest, layout.type(), "big".equals(spec.configuration().get("endian")));
+        BytePipeline pipeline =
+                pipeline(rest, layout.type(), "big".equals(spec.configuration().get("endian")));
         if (layout.type().isVariableLength()) {
             throw new InvalidMetadataException(layout.type() + " elements need vlen-utf8 or vlen-bytes, not \"bytes\"");
         }

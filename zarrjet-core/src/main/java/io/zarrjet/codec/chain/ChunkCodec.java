@@ -39,8 +39,13 @@ public interface ChunkCodec {
         return ByteRange.ALL;
     }
 
-    /// The elements in place, if they are stored just as they are in memory, else null.
-    default @Nullable View view(MemorySegment stored) {
-        return null;
+    /// Whether elements are stored just as they are in memory.
+    default boolean isViewable() {
+        return false;
+    }
+
+    /// The elements in place, if this [#isViewable].
+    default View view(MemorySegment stored) {
+        throw new UnsupportedOperationException();
     }
 }

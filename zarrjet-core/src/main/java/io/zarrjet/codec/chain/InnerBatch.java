@@ -4,6 +4,7 @@ import io.zarrjet.io.ByteSource;
 import io.zarrjet.work.Work;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /// Inner chunks that one thread encoded, and that wait for their place in a shard.
@@ -16,10 +17,21 @@ public final class InnerBatch implements Work.Held {
     private long[] lengths = new long[8];
     private int count;
 
-    /// @param expected how many inner chunks will be encoded into it
-    public InnerBatch(ChunkCodec inner, int expected, Work work) {
+    private InnerBatch(long blockSize, Work work) {
+        bytes = Sink.holding(blockSize, work);
+    }
+
+    /// A batch that `filler` adds about `expected` inner chunks to.
+    public static InnerBatch of(ChunkCodec inner, int expected, Work work, Consumer<InnerBatch> filler) {
         long each = inner.layout().byteSize();
-        bytes = Sink.holding(expected < 2 ? 0 : expected * each + each / 8 + 1024, work);
+        InnerBatch batch = new InnerBatch(expected < 2 ? 0 : expected * each + each / 8 + 1024, work);
+        try {
+            filler.accept(batch);
+            return batch;
+        } catch (RuntimeException | Error e) {
+            batch.close();
+            throw e;
+        }
     }
 
     /// How many inner chunks make a batch.

@@ -2,6 +2,7 @@ package io.zarrjet.codec.chain;
 
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.work.Work;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /// The inner chunks that a write replaces, in the order of their numbers. It can be applied more than once.
@@ -14,8 +15,13 @@ public interface InnerChanges {
     /// Writes the new inner chunk, or returns false if it is to be absent. Threads call this for different changes.
     boolean encode(int change, @Nullable StoredShard old, Sink out, Work work);
 
-    /// Changes that put stored bytes in place, where null makes an inner chunk absent.
-    static InnerChanges ofBytes(int[] numbers, java.util.function.IntFunction<@Nullable ByteSource> bytesOfChange) {
+    /// Writes the inner chunk with a number, or returns false if it is to be absent.
+    interface Encoder {
+        boolean encode(int number, @Nullable StoredShard old, Sink out);
+    }
+
+    /// @param numbers in rising order
+    static InnerChanges of(int[] numbers, Encoder encoder) {
         return new InnerChanges() {
             @Override
             public int count() {
@@ -29,12 +35,21 @@ public interface InnerChanges {
 
             @Override
             public boolean encode(int change, @Nullable StoredShard old, Sink out, Work work) {
-                ByteSource bytes = bytesOfChange.apply(change);
-                if (bytes != null) {
-                    out.append(bytes);
-                }
-                return bytes != null;
+                return encoder.encode(numbers[change], old, out);
             }
         };
+    }
+
+    /// Changes that put stored bytes in place, by the inner chunk's number. Null makes it absent.
+    static InnerChanges ofBytes(int[] numbers, IntFunction<@Nullable ByteSource> bytes) {
+        return of(numbers, (number, _, out) -> put(bytes.apply(number), out));
+    }
+
+    /// Appends the bytes unless they are null, and returns whether it did.
+    static boolean put(@Nullable ByteSource bytes, Sink out) {
+        if (bytes != null) {
+            out.append(bytes);
+        }
+        return bytes != null;
     }
 }

@@ -114,8 +114,13 @@ final class RawCodec extends WholeChunkCodec {
     }
 
     @Override
-    public @Nullable View view(MemorySegment stored) {
+    public boolean isViewable() {
+        return swap == null;
+    }
+
+    @Override
+    public View view(MemorySegment stored) {
         checkSize(stored.byteSize());
-        return swap == null ? View.over(layout.type(), stored, layout.shape()) : null;
+        return View.over(layout.type(), stored, layout.shape());
     }
 }

@@ -77,8 +77,7 @@ public final class ShardBuilder {
         LongFunction<InnerBatch> encode = number -> {
             int from = (int) number * capacity;
             int to = Math.min(changes.count(), from + capacity);
-            InnerBatch batch = new InnerBatch(codec.inner(), to - from, work);
-            try {
+            return InnerBatch.of(codec.inner(), to - from, work, batch -> {
                 int next = from == 0 ? 0 : changes.number(from - 1) + 1;
                 for (int change = from; change < to; change++) {
                     int inner = changes.number(change);
@@ -91,11 +90,7 @@ public final class ShardBuilder {
                 if (carried != null && to == changes.count()) {
                     batch.carryOver(carried, next, carried.index().count(), done);
                 }
-                return batch;
-            } catch (RuntimeException | Error e) {
-                batch.close();
-                throw e;
-            }
+            });
         };
         work.forEachInOrder(batches, capacity * codec.inner().layout().byteSize(), encode, this::add);
     }

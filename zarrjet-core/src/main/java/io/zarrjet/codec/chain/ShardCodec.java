@@ -64,20 +64,13 @@ public final class ShardCodec implements ChunkCodec {
         new ShardRead(this, index.read(in, work), piece, work).run(in);
     }
 
-    @Override
-    public ByteRange firstRead(Piece piece, Work work) {
-        return firstRead(piece, layout.shape(), null, work);
+    /// The bytes to ask for first once the index is known.
+    public ByteRange firstRead(Piece piece, ShardIndex known, Work work) {
+        return new ShardRead(this, known, piece, work).firstRange();
     }
 
-    /// The whole shard if every inner chunk within `bounds` is wanted and memory allows; else the first inner
-    /// chunks if their places are `known`; else the index.
-    public ByteRange firstRead(Piece piece, long[] bounds, @Nullable ShardIndex known, Work work) {
-        if (isReadWhole(piece, bounds, work)) {
-            return ByteRange.ALL;
-        }
-        return known == null ? index.range() : new ShardRead(this, known, piece, work).firstRange();
-    }
-
+    /// Whether to ask for the whole shard at once: every inner chunk within `bounds` is wanted, and memory allows
+    /// it.
     public boolean isReadWhole(Piece piece, long[] bounds, Work work) {
         boolean fits = !work.isRemote()
                 || Shapes.byteSize(bounds, layout.type().itemSize())

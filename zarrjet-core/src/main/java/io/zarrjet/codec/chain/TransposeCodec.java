@@ -37,12 +37,16 @@ record TransposeCodec(ChunkLayout layout, int[] order, ChunkCodec next) implemen
     }
 
     @Override
-    public @Nullable View view(MemorySegment stored) {
-        View transposed = next.view(stored);
+    public boolean isViewable() {
+        return next.isViewable();
+    }
+
+    @Override
+    public View view(MemorySegment stored) {
         int[] back = new int[order.length];
         for (int axis = 0; axis < order.length; axis++) {
             back[order[axis]] = axis;
         }
-        return transposed == null ? null : transposed.transpose(back);
+        return next.view(stored).transpose(back);
     }
 }

@@ -1,10 +1,10 @@
 package io.zarrjet.codec.filter;
 
-import io.zarrjet.nd.DataType;
 import io.zarrjet.codec.Filter;
-import io.zarrjet.io.InvalidMetadataException;
-import java.lang.foreign.MemorySegment;
 import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.io.InvalidMetadataException;
+import io.zarrjet.nd.DataType;
+import java.lang.foreign.MemorySegment;
 
 /// numcodecs' `bitround`: rounds the fraction to `keepbits` bits, ties to even.
 final class BitRound extends ElementwiseFilter {
@@ -25,7 +25,8 @@ final class BitRound extends ElementwiseFilter {
             case 4 -> 23;
             default -> type.equals(DataType.FLOAT16) ? 10 : 7;
         };
-        return new BitRound(settings, new Element(type, bigEndian), fraction - settings.integer("keepbits", 0, fraction));
+        return new BitRound(
+                settings, new Element(type, bigEndian), fraction - settings.integer("keepbits", 0, fraction));
     }
 
     @Override

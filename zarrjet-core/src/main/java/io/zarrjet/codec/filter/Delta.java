@@ -1,10 +1,10 @@
 package io.zarrjet.codec.filter;
 
-import io.zarrjet.nd.DataType;
 import io.zarrjet.codec.Filter;
+import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.nd.DataType;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import io.zarrjet.codec.builtin.Settings;
 
 /// numcodecs' `delta`: the first element, then the difference of each from the one before.
 ///

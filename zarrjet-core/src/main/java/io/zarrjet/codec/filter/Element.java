@@ -1,13 +1,13 @@
 package io.zarrjet.codec.filter;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import io.zarrjet.nd.DataType;
+import io.zarrjet.codec.builtin.Settings;
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.io.memory.Layouts;
-import java.lang.foreign.MemorySegment;
+import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.strided.Numbers;
-import io.zarrjet.codec.builtin.Settings;
+import java.lang.foreign.MemorySegment;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 
 /// A real numeric type in one byte order. A value travels as its bits in a `long`, sign-extended for signed integers.
 ///
@@ -44,8 +44,9 @@ record Element(DataType type, boolean bigEndian) {
     static Element of(Settings settings, DataType type) {
         return switch (type.kind()) {
             case BOOL, INT, UINT, FLOAT -> new Element(type, false);
-            default -> throw new InvalidMetadataException(
-                    "codec \"" + settings.codec() + "\" needs real numbers, not " + type + " elements");
+            default ->
+                throw new InvalidMetadataException(
+                        "codec \"" + settings.codec() + "\" needs real numbers, not " + type + " elements");
         };
     }
 

@@ -1,8 +1,8 @@
 package io.zarrjet.codec.filter;
 
+import io.zarrjet.codec.builtin.Settings;
 import io.zarrjet.nd.DataType;
 import java.lang.foreign.MemorySegment;
-import io.zarrjet.codec.builtin.Settings;
 
 /// A filter that encodes each number by itself.
 abstract class ElementwiseFilter extends NumberFilter {

@@ -1,8 +1,8 @@
 package io.zarrjet.codec.filter;
 
-import io.zarrjet.nd.DataType;
 import io.zarrjet.codec.Filter;
 import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.nd.DataType;
 
 /// Makes the filters from their settings.
 public final class Filters {

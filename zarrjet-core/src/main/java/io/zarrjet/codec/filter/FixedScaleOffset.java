@@ -1,10 +1,10 @@
 package io.zarrjet.codec.filter;
 
-import java.math.BigInteger;
-import io.zarrjet.nd.DataType;
 import io.zarrjet.codec.Filter;
-import org.jspecify.annotations.Nullable;
 import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.nd.DataType;
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
 
 /// numcodecs' `fixedscaleoffset`: stores `round((x - offset) * scale)`.
 ///

@@ -1,11 +1,11 @@
 package io.zarrjet.codec.filter;
 
-import io.zarrjet.io.CorruptDataException;
-import io.zarrjet.nd.DataType;
 import io.zarrjet.codec.Filter;
-import java.lang.foreign.MemorySegment;
 import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.ZarrException;
+import io.zarrjet.nd.DataType;
+import java.lang.foreign.MemorySegment;
 
 /// A filter that gives one number for each number.
 abstract class NumberFilter implements Filter {

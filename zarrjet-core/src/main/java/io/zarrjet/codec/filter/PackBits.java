@@ -1,12 +1,12 @@
 package io.zarrjet.codec.filter;
 
-import io.zarrjet.io.CorruptDataException;
-import io.zarrjet.nd.DataType;
 import io.zarrjet.codec.Filter;
+import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.io.memory.Layouts;
+import io.zarrjet.nd.DataType;
 import java.lang.foreign.MemorySegment;
-import io.zarrjet.codec.builtin.Settings;
 
 /// numcodecs' `packbits`: a byte that counts the padding bits, then eight booleans to a byte, the first in the top bit.
 final class PackBits implements Filter {

@@ -1,8 +1,8 @@
 package io.zarrjet.codec.filter;
 
-import io.zarrjet.nd.DataType;
 import io.zarrjet.codec.Filter;
 import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.nd.DataType;
 
 /// numcodecs' `quantize`: rounds to the coarsest power of two that keeps `digits` decimal places.
 final class Quantize extends ElementwiseFilter {

@@ -1,11 +1,11 @@
 package io.zarrjet.codec.filter;
 
-import java.math.BigInteger;
-import io.zarrjet.nd.DataType;
 import io.zarrjet.codec.Filter;
-import io.zarrjet.io.InvalidMetadataException;
-import io.zarrjet.nd.strided.Numbers;
 import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.io.InvalidMetadataException;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.strided.Numbers;
+import java.math.BigInteger;
 
 /// `scale_offset` of the Zarr extensions: stores `(x - offset) * scale`, worked out in the array's own type. An integer
 /// result must fit, and must divide evenly on the way back.

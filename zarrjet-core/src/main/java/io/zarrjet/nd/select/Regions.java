@@ -45,4 +45,13 @@ public final class Regions {
         }
         return hull;
     }
+
+    /// Whether a region holds the element at an index.
+    public static boolean holds(Region region, long[] index) {
+        boolean inside = index.length == region.rank();
+        for (int axis = 0; inside && axis < index.length; axis++) {
+            inside = index[axis] >= region.start(axis) && index[axis] < region.end(axis);
+        }
+        return inside;
+    }
 }

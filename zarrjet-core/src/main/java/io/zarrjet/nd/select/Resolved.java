@@ -3,6 +3,7 @@ package io.zarrjet.nd.select;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.Selection;
 import io.zarrjet.nd.strided.View;
+import org.jspecify.annotations.Nullable;
 
 /// A selection that has been checked against an array's shape.
 public sealed interface Resolved permits ResolvedAxes, ResolvedPoints {
@@ -24,6 +25,11 @@ public sealed interface Resolved permits ResolvedAxes, ResolvedPoints {
 
     /// The selection that gives only a region of the result.
     Resolved part(Region ofResult);
+
+    /// If the selection is a box that runs forwards, the array's axis for each axis of the result, else null.
+    default int @Nullable [] boxAxes() {
+        return null;
+    }
 
     /// Pairs the selected elements with memory of the result's shape, which must not be empty.
     Piece bind(View values);

@@ -3,6 +3,8 @@ package io.zarrjet.nd.select;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.strided.View;
 import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Every combination of the indices picked on each axis.
 record ResolvedAxes(Picks[] picks, boolean[] dropped) implements Resolved {
@@ -76,5 +78,15 @@ record ResolvedAxes(Picks[] picks, boolean[] dropped) implements Resolved {
             strides[axis] = picks[axis].step() * array.strides()[axis];
         }
         return array.with(offset, shape(), kept(strides));
+    }
+
+    @Override
+    public int @Nullable [] boxAxes() {
+        boolean box = Arrays.stream(picks).allMatch(axis -> axis.isStepped() && axis.step() == 1);
+        return box
+                ? IntStream.range(0, picks.length)
+                        .filter(axis -> !dropped[axis])
+                        .toArray()
+                : null;
     }
 }

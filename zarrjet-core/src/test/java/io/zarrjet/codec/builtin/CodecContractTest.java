@@ -1,20 +1,21 @@
 package io.zarrjet.codec.builtin;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.zarrjet.codec.Codec;
 import io.zarrjet.io.CorruptDataException;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /// What every built-in codec promises, with the C libraries and without them.
 class CodecContractTest {
@@ -23,7 +24,8 @@ class CodecContractTest {
     }
 
     static List<Sample> all() {
-        return Stream.concat(Sample.lossless().stream(), Sample.filters().stream()).toList();
+        return Stream.concat(Sample.lossless().stream(), Sample.filters().stream())
+                .toList();
     }
 
     @ParameterizedTest
@@ -36,7 +38,8 @@ class CodecContractTest {
         for (byte[] data : List.of(sample.data(), noise, new byte[noise.length], new byte[size], new byte[0])) {
             byte[] encoded = Sample.encode(codec, data);
             assertThat(Sample.encode(sample.codec(), data)).isEqualTo(encoded);
-            assertThat(Sample.decode(codec, encoded, data.length + data.length % 3)).isEqualTo(data);
+            assertThat(Sample.decode(codec, encoded, data.length + data.length % 3))
+                    .isEqualTo(data);
         }
     }
 
@@ -59,7 +62,8 @@ class CodecContractTest {
         Random random = new Random(2);
         for (int round = 0; round < 60; round++) {
             boolean cut = round % 4 == 0;
-            byte[] damaged = Arrays.copyOf(encoded, cut ? round == 0 ? 0 : random.nextInt(encoded.length) : encoded.length);
+            byte[] damaged =
+                    Arrays.copyOf(encoded, cut ? round == 0 ? 0 : random.nextInt(encoded.length) : encoded.length);
             if (!cut) {
                 int reach = round % 2 == 0 ? damaged.length : Math.min(40, damaged.length);
                 damaged[random.nextInt(reach)] ^= (byte) random.nextInt(1, 256);
@@ -102,7 +106,8 @@ class CodecContractTest {
         public static void main(String[] args) throws IOException {
             CodecContractTest test = new CodecContractTest();
             for (Sample sample : Sample.lossless()) {
-                if (Set.of("zstd", "gzip", "zlib", "lz4", "blosc").contains(sample.spec().name())) {
+                if (Set.of("zstd", "gzip", "zlib", "lz4", "blosc")
+                        .contains(sample.spec().name())) {
                     System.out.println(sample);
                     test.givesBackEveryByteAndAlwaysEncodesAlike(sample);
                     test.saysWhenTheOutputIsTooSmall(sample);

@@ -1,21 +1,22 @@
 package io.zarrjet.codec.builtin;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.CodecProvider;
 import io.zarrjet.codec.CodecSpec;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.zarrjet.nd.DataType;
 import io.zarrjet.io.InvalidMetadataException;
+import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.memory.Layouts;
-import java.util.List;
+import io.zarrjet.nd.DataType;
 import java.lang.foreign.MemorySegment;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import io.zarrjet.io.UnsupportedFeatureException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class CodecsTest {
     /// Registered in the test resources.
@@ -55,20 +56,23 @@ class CodecsTest {
 
     @Test
     void aProviderAddsACodecButReplacesNone() {
-        assertThat(Sample.encode(create("example.reverse"), new byte[] {1, 2, 3})).containsExactly(3, 2, 1);
+        assertThat(Sample.encode(create("example.reverse"), new byte[] {1, 2, 3}))
+                .containsExactly(3, 2, 1);
         assertThat(create("zstd")).isNotInstanceOf(Reversing.class);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"pickle", "numcodecs.pickle", "msgpack2", "json2", "vlen-array", "squeeze"})
     void objectCodecsAndUnknownOnesAreRefusedByName(String name) {
-        assertThatThrownBy(() -> create(name)).isInstanceOf(UnsupportedFeatureException.class).hasMessageContaining(name);
+        assertThatThrownBy(() -> create(name))
+                .isInstanceOf(UnsupportedFeatureException.class)
+                .hasMessageContaining(name);
     }
 
     @Test
     void settingsAreReadLeniently() {
-        Settings settings =
-                new Settings(Sample.spec("x", "a", "4", "b", 5.0, "c", null, "d", "True", "e", List.of(1, "2"), "f", "END"));
+        Settings settings = new Settings(
+                Sample.spec("x", "a", "4", "b", 5.0, "c", null, "d", "True", "e", List.of(1, "2"), "f", "END"));
         assertThat(settings.integer("a", 0, 9)).isEqualTo(4);
         assertThat(settings.integer("b", 0, 9)).isEqualTo(5);
         assertThat(settings.integer("c", 0, 9, 7)).isEqualTo(7);
@@ -79,8 +83,15 @@ class CodecsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "numcodecs.zlib, level, 2.5", "gzip, level, 99", "zstd, checksum, maybe", "blosc, cname, rar", "blosc, shuffle, 3",
-        "crc32, location, middle", "numcodecs.delta, dtype, <U3", "lzma, filters, none", "lzma, preset, 12"
+        "numcodecs.zlib, level, 2.5",
+        "gzip, level, 99",
+        "zstd, checksum, maybe",
+        "blosc, cname, rar",
+        "blosc, shuffle, 3",
+        "crc32, location, middle",
+        "numcodecs.delta, dtype, <U3",
+        "lzma, filters, none",
+        "lzma, preset, 12"
     })
     void aWrongSettingIsNamedWithItsCodec(String codec, String setting, String value) {
         assertThatThrownBy(() -> create(codec, setting, value))

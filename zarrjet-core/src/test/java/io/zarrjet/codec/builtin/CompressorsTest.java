@@ -1,28 +1,29 @@
 package io.zarrjet.codec.builtin;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.github.luben.zstd.ZstdOutputStream;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.CodecSpec;
 import io.zarrjet.io.CorruptDataException;
-import io.zarrjet.nd.DataType;
-import java.io.IOException;
-import io.zarrjet.io.memory.Layouts;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import io.zarrjet.io.memory.NativeBlock;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
 import io.zarrjet.io.UnsupportedFeatureException;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import com.github.luben.zstd.ZstdOutputStream;
+import io.zarrjet.io.memory.Layouts;
+import io.zarrjet.io.memory.NativeBlock;
+import io.zarrjet.nd.DataType;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.tukaani.xz.LZMA2Options;
 import org.tukaani.xz.XZOutputStream;
 
@@ -72,7 +73,8 @@ class CompressorsTest {
 
             MemorySegment small = Arena.ofAuto().allocateFrom(Layouts.BYTE, Sample.encode(zstd, data));
             assertThat(zstd.decode(small, in.segment())).isEqualTo(data.length);
-            assertThat(in.segment().asSlice(0, data.length).toArray(Layouts.BYTE)).isEqualTo(data);
+            assertThat(in.segment().asSlice(0, data.length).toArray(Layouts.BYTE))
+                    .isEqualTo(data);
         }
     }
 
@@ -94,8 +96,10 @@ class CompressorsTest {
 
     @Test
     void gzipAndZlibReadEachOthersBytes() {
-        assertThat(Sample.decode(codec("gzip"), Sample.encode(codec("zlib"), data), data.length)).isEqualTo(data);
-        assertThat(Sample.decode(codec("zlib"), Sample.encode(codec("gzip"), data), data.length)).isEqualTo(data);
+        assertThat(Sample.decode(codec("gzip"), Sample.encode(codec("zlib"), data), data.length))
+                .isEqualTo(data);
+        assertThat(Sample.decode(codec("zlib"), Sample.encode(codec("gzip"), data), data.length))
+                .isEqualTo(data);
     }
 
     @Test
@@ -126,7 +130,8 @@ class CompressorsTest {
         var threads = (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();
         assertThat(Sample.decode(codec("lzma"), xz, data.length)).isEqualTo(data);
-        assertThat(Sample.decode(codec("lzma", "format", 2), alone, data.length)).isEqualTo(data);
+        assertThat(Sample.decode(codec("lzma", "format", 2), alone, data.length))
+                .isEqualTo(data);
         assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(32 << 20);
     }
 
@@ -154,8 +159,10 @@ class CompressorsTest {
     @Test
     void bloscAutomaticShuffleIsByBitForSingleBytes() {
         CodecSpec spec = Sample.spec("blosc", "shuffle", -1);
-        assertThat(Sample.encode(Codecs.create(spec, DataType.UINT8, 2), data)[2] & 5).isEqualTo(4);
-        assertThat(Sample.encode(Codecs.create(spec, DataType.INT16, 2), data)[2] & 5).isEqualTo(1);
+        assertThat(Sample.encode(Codecs.create(spec, DataType.UINT8, 2), data)[2] & 5)
+                .isEqualTo(4);
+        assertThat(Sample.encode(Codecs.create(spec, DataType.INT16, 2), data)[2] & 5)
+                .isEqualTo(1);
     }
 
     @Test
@@ -164,7 +171,8 @@ class CompressorsTest {
         for (String name : List.of("blosclz", "lz4", "zstd", "zlib", "snappy")) {
             for (int round = 0; round < 300; round++) {
                 byte[] frame = Sample.encode(
-                        codec("blosc", "cname", name, "shuffle", round % 3, "blocksize", 1024), Arrays.copyOf(data, 2500));
+                        codec("blosc", "cname", name, "shuffle", round % 3, "blocksize", 1024),
+                        Arrays.copyOf(data, 2500));
                 for (int hit = 0; hit < 3; hit++) {
                     frame[random.nextInt(hit == 0 && round % 2 == 0 ? 32 : frame.length)] = (byte) random.nextInt();
                 }

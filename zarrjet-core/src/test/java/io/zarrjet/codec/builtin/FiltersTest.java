@@ -1,15 +1,16 @@
 package io.zarrjet.codec.builtin;
 
-import io.zarrjet.codec.Codec;
-import io.zarrjet.io.CorruptDataException;
-import io.zarrjet.nd.DataType;
-import io.zarrjet.io.InvalidMetadataException;
-import io.zarrjet.io.memory.Layouts;
-import io.zarrjet.nd.NdArray;
-import org.junit.jupiter.api.Test;
-import io.zarrjet.io.ZarrException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.zarrjet.codec.Codec;
+import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.InvalidMetadataException;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.io.memory.Layouts;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import org.junit.jupiter.api.Test;
 
 class FiltersTest {
     private static byte[] encode(NdArray values, String name, Object... settings) {
@@ -27,7 +28,14 @@ class FiltersTest {
     void aValueThatDoesNotFitIsRefusedAndNeverWrapped() {
         for (double unfit : new double[] {25.6, -0.1, Double.NaN, Double.POSITIVE_INFINITY}) {
             assertRefused(
-                    NdArray.of(new double[] {25.5, unfit}, 2), "fixedscaleoffset", "offset", 0, "scale", 10, "astype", "u1");
+                    NdArray.of(new double[] {25.5, unfit}, 2),
+                    "fixedscaleoffset",
+                    "offset",
+                    0,
+                    "scale",
+                    10,
+                    "astype",
+                    "u1");
         }
         assertRefused(NdArray.of(new int[] {127, 128}, 2), "astype", "encode_dtype", "i1");
         assertRefused(NdArray.of(new long[] {0, -1}, 2), "astype", "encode_dtype", "u8");
@@ -46,7 +54,8 @@ class FiltersTest {
     void largeIntegersNeverPassThroughADouble() {
         long base = (1L << 62) + 1;
         NdArray values = NdArray.of(new long[] {base, base + 3}, 2);
-        assertThat(encode(values, "fixedscaleoffset", "offset", base, "scale", 2, "astype", "u1")).containsExactly(0, 6);
+        assertThat(encode(values, "fixedscaleoffset", "offset", base, "scale", 2, "astype", "u1"))
+                .containsExactly(0, 6);
         assertThat(encode(values, "scale_offset", "offset", base)[8]).isEqualTo((byte) 3);
     }
 

@@ -1,19 +1,20 @@
 package io.zarrjet.codec.builtin;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.zarrjet.codec.Codec;
-import java.util.stream.Collectors;
 import io.zarrjet.nd.DataType;
-import java.nio.file.Files;
+import io.zarrjet.testing.Python;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import io.zarrjet.testing.Python;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 @Tag("peers")
 class NumcodecsTest {
@@ -61,7 +62,9 @@ class NumcodecsTest {
             Path folder = Files.createDirectory(root.resolve("" + i));
             DataType type = sample.type();
             String dtype = type.kind() == DataType.Kind.FIXED_BYTES ? "S" + type.itemSize() : type.toString();
-            Files.writeString(folder.resolve("case"), json(List.of(sample.spec().name(), sample.spec().configuration(), dtype)));
+            Files.writeString(
+                    folder.resolve("case"),
+                    json(List.of(sample.spec().name(), sample.spec().configuration(), dtype)));
             Files.write(folder.resolve("data"), sample.data());
             Files.write(folder.resolve("ours"), Sample.encode(sample.codec(), sample.data()));
         }
@@ -69,7 +72,8 @@ class NumcodecsTest {
         for (int i = 0; i < samples.size(); i++) {
             Sample sample = samples.get(i);
             Path folder = root.resolve("" + i);
-            if ("snappy".equals(sample.spec().configuration().get("cname")) && !Files.exists(folder.resolve("theirs"))) {
+            if ("snappy".equals(sample.spec().configuration().get("cname"))
+                    && !Files.exists(folder.resolve("theirs"))) {
                 // numcodecs is built without Snappy; the next test covers it.
                 continue;
             }
@@ -102,7 +106,9 @@ class NumcodecsTest {
     }
 
     private static void assertSame(Sample sample, String what, byte[] actual, byte[] expected) {
-        assertThat(Arrays.mismatch(actual, expected)).as("first wrong byte in %s of %s", what, sample).isEqualTo(-1);
+        assertThat(Arrays.mismatch(actual, expected))
+                .as("first wrong byte in %s of %s", what, sample)
+                .isEqualTo(-1);
     }
 
     private static String json(Object value) {

@@ -1,16 +1,16 @@
 package io.zarrjet.codec.builtin;
 
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.CodecSpec;
-import io.zarrjet.nd.DataType;
 import io.zarrjet.io.memory.Layouts;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.strided.Numbers;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import io.zarrjet.nd.strided.Numbers;
 import java.util.Random;
 
 /// A codec, the type that it is given, and data to try it on.
@@ -74,17 +74,29 @@ record Sample(CodecSpec spec, DataType type, int count) {
 
     static List<Sample> filters() {
         List<Sample> all = new ArrayList<>();
-        for (String pair : List.of("<i2 <i2", ">i4 <i2", "|u1 |u1", "<u2 <i4", "<i8 >i8", "<f4 <f4", "<f8 <f4", "<f4 <f8",
-                "<f2 <f2", "<f4 <i4", "<i4 <f4")) {
+        for (String pair : List.of(
+                "<i2 <i2", ">i4 <i2", "|u1 |u1", "<u2 <i4", "<i8 >i8", "<f4 <f4", "<f8 <f4", "<f4 <f8", "<f2 <f2",
+                "<f4 <i4", "<i4 <f4")) {
             String[] types = pair.split(" ");
             all.add(of(typeOf(types[0]), 1001, "delta", "dtype", types[0], "astype", types[1]));
             all.add(of(typeOf(types[0]), 1001, "astype", "decode_dtype", types[0], "encode_dtype", types[1]));
         }
-        for (String pair : List.of("<f8 <i2", "<f4 <i2", "<f4 >u2", "<f2 <i2", "<f8 <f4", "<f4 <f2", "<i4 <i2", "<i8 <i4")) {
+        for (String pair :
+                List.of("<f8 <i2", "<f4 <i2", "<f4 >u2", "<f2 <i2", "<f8 <f4", "<f4 <f2", "<i4 <i2", "<i8 <i4")) {
             String[] types = pair.split(" ");
             for (Number[] by : new Number[][] {{-3, 10}, {-0.1, 3.3}, {-7, 0.3}}) {
-                all.add(of(typeOf(types[0]), 1001, "fixedscaleoffset", "dtype", types[0], "astype", types[1],
-                        "offset", by[0], "scale", by[1]));
+                all.add(of(
+                        typeOf(types[0]),
+                        1001,
+                        "fixedscaleoffset",
+                        "dtype",
+                        types[0],
+                        "astype",
+                        types[1],
+                        "offset",
+                        by[0],
+                        "scale",
+                        by[1]));
             }
         }
         for (String type : List.of("<f2", "<f4", "<f8")) {
@@ -126,7 +138,8 @@ record Sample(CodecSpec spec, DataType type, int count) {
         int size = type.itemSize();
         byte[] bytes = new byte[count * size];
         MemorySegment data = MemorySegment.ofArray(bytes);
-        Object order = spec.configuration().getOrDefault("dtype", spec.configuration().get("decode_dtype"));
+        Object order =
+                spec.configuration().getOrDefault("dtype", spec.configuration().get("decode_dtype"));
         for (int i = 0; i < count; i++) {
             double value = 50 + 40 * Math.sin(i / 300.0) + 10 * random.nextDouble();
             long at = (long) i * size;
@@ -160,7 +173,8 @@ record Sample(CodecSpec spec, DataType type, int count) {
 
     static byte[] encode(Codec codec, byte[] decoded) {
         try (Arena arena = Arena.ofShared()) {
-            MemorySegment out = arena.allocate(codec.maxEncodedSize(decoded.length)).fill((byte) decoded.length);
+            MemorySegment out =
+                    arena.allocate(codec.maxEncodedSize(decoded.length)).fill((byte) decoded.length);
             long length = codec.encode(arena.allocateFrom(Layouts.BYTE, decoded).asReadOnly(), out);
             return out.asSlice(0, length).toArray(Layouts.BYTE);
         }

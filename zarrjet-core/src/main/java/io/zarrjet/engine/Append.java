@@ -1,0 +1,61 @@
+package io.zarrjet.engine;
+
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Regions;
+import io.zarrjet.work.Control;
+import java.util.Arrays;
+
+/// Grows an array along one axis and fills the new part.
+///
+/// The shape is saved first, which gives concurrent appenders a range each. If the write then fails, the growth is
+/// taken back, unless someone has appended behind it.
+public final class Append {
+    private Append() {}
+
+    /// Returns the index on the axis where the values start.
+    public static long run(Engine engine, int axis, ArraySource values, Control control) {
+        long[] shape = values.shape();
+        long[] before = Resize.change(engine, current -> {
+            checkFits(current, axis, shape);
+            return withExtent(current, axis, Math.addExact(current[axis], shape[axis]));
+        });
+        Region target = Regions.along(Region.ofShape(shape), axis, before[axis], before[axis] + shape[axis]);
+        try {
+            Calls.write(engine.array(), target, values, control, true);
+        } catch (RuntimeException | Error e) {
+            takeBack(engine, axis, target.end(axis), before[axis], e);
+            throw e;
+        }
+        return before[axis];
+    }
+
+    static void takeBack(Engine engine, int axis, long from, long to, Throwable cause) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            Resize.change(engine, current -> current[axis] == from ? withExtent(current, axis, to) : current);
+        } catch (RuntimeException stillGrown) {
+            cause.addSuppressed(stillGrown);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    public static void checkFits(long[] array, int axis, long[] values) {
+        if (axis < 0 || axis >= array.length) {
+            throw new IndexOutOfBoundsException("shape " + Arrays.toString(array) + " has no axis " + axis);
+        }
+        if (values.length != array.length || !Arrays.equals(withExtent(values, axis, array[axis]), array)) {
+            throw new IllegalArgumentException("cannot append " + Arrays.toString(values) + " to "
+                    + Arrays.toString(array) + " along axis " + axis);
+        }
+    }
+
+    static long[] withExtent(long[] shape, int axis, long extent) {
+        long[] changed = shape.clone();
+        changed[axis] = extent;
+        return changed;
+    }
+}

@@ -1,0 +1,101 @@
+package io.zarrjet.engine;
+
+import io.zarrjet.io.StoreException;
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Box;
+import io.zarrjet.nd.select.Grid;
+import io.zarrjet.nd.select.Regions;
+import io.zarrjet.nd.strided.View;
+import io.zarrjet.work.Control;
+import java.util.Arrays;
+
+/// Appends slice after slice along one axis, and stores each chunk or shard once, when it is full.
+///
+/// The shape is saved whenever a layer of chunks is about to be stored, and at the end.
+public final class AppendStream implements AutoCloseable {
+    private static final long ENDLESS = Long.MAX_VALUE / 2;
+
+    private final Engine engine;
+    private final int axis;
+    private final long[] shape;
+    private final Assembler assembler;
+    private long saved;
+    private long end;
+
+    public AppendStream(Engine engine, int axis) {
+        this.engine = engine;
+        this.axis = axis;
+        shape = Resize.currentShape(engine.array());
+        Append.checkFits(shape, axis, shape);
+        StoredArray array = engine.array();
+        if (!array.grid().isRegular()) {
+            throw new UnsupportedFeatureException("only a regular chunk grid can be appended to as a stream")
+                    .at(array.store().locate(array.node().prefix()));
+        }
+        saved = end = shape[axis];
+        long[] endless = Append.withExtent(shape, axis, ENDLESS);
+        Region target = Regions.along(Region.ofShape(shape), axis, end, ENDLESS);
+        assembler = new Assembler(array, target, endless, array.writing(new Control(null), false));
+    }
+
+    public long extent() {
+        return end;
+    }
+
+    public void append(NdArray given) {
+        View values = Calls.typed(engine.array(), given);
+        if (values.rank() == shape.length - 1) {
+            values = values.with(values.offset(), inserted(values.extents(), 1), inserted(values.strides(), 0));
+        }
+        Append.checkFits(shape, axis, values.extents());
+        assembler.checkOpen();
+        long[] start = Append.withExtent(new long[shape.length], axis, end);
+        long next = end + values.extents()[axis];
+        Grid grid = engine.array().grid();
+        Box box = new Box(start, values);
+        growFor(Math.max(saved, grid.start(axis, grid.cellOf(axis, next))), () -> {
+            if (box.size() > 0) {
+                assembler.accept(box);
+            }
+        });
+        end = next;
+    }
+
+    private long[] inserted(long[] values, long value) {
+        long[] longer = new long[values.length + 1];
+        Arrays.setAll(longer, i -> i == axis ? value : values[i < axis ? i : i - 1]);
+        return longer;
+    }
+
+    private void growFor(long extent, Runnable store) {
+        if (extent > saved) {
+            Resize.change(engine, current -> {
+                if (!Arrays.equals(current, Append.withExtent(shape, axis, saved))) {
+                    StoredArray array = engine.array();
+                    throw new StoreException("someone else resized the array to " + Arrays.toString(current)
+                                    + " during this append")
+                            .at(array.store().locate(array.node().prefix()));
+                }
+                return Append.withExtent(shape, axis, extent);
+            });
+        }
+        try {
+            store.run();
+            saved = extent;
+        } catch (RuntimeException | Error e) {
+            Append.takeBack(engine, axis, extent, saved, e);
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        try (assembler) {
+            if (assembler.isOpen()) {
+                growFor(end, assembler::finish);
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package io.zarrjet.engine;
+
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Selection;
+import io.zarrjet.nd.select.Resolved;
+import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.nd.strided.View;
+import io.zarrjet.work.Control;
+import io.zarrjet.work.Work;
+import java.lang.ref.Reference;
+import java.util.Arrays;
+
+/// Checks the arguments of a read or write against the array, and starts the right job.
+public final class Calls {
+    private Calls() {}
+
+    public static NdArray read(StoredArray array, Selection selection, Control control) {
+        Resolved resolved = Resolved.of(selection, array.shape());
+        View result = View.allocate(array.metadata().type(), resolved.shape());
+        try {
+            read(array, resolved, result, control);
+            return result;
+        } catch (RuntimeException | Error e) {
+            result.close();
+            throw e;
+        }
+    }
+
+    public static void read(StoredArray array, Resolved resolved, NdArray out, Control control) {
+        View values = typed(array, out);
+        if (!Arrays.equals(resolved.shape(), values.extents())) {
+            throw new IllegalArgumentException(
+                    "cannot read " + Arrays.toString(resolved.shape()) + " elements into " + out);
+        }
+        if (values.memory().isReadOnly()) {
+            throw new IllegalArgumentException("cannot read into the read-only " + out);
+        }
+        control.expect(values.size());
+        if (values.size() > 0) {
+            values.recycle();
+            View shared = Lending.lend(values);
+            try {
+                new ArrayRead(array, array.reading(control, shared == null))
+                        .run(resolved.bind(shared != null ? shared : values));
+            } finally {
+                Reference.reachabilityFence(values);
+            }
+        }
+    }
+
+    public static void write(StoredArray array, Selection selection, ArraySource source, Control control) {
+        write(array, selection, source, control, false);
+    }
+
+    static void write(StoredArray array, Selection selection, ArraySource source, Control control, boolean appending) {
+        Resolved resolved = Resolved.of(selection, array.shape());
+        checkType(array, source.dataType());
+        long size = Shapes.size(resolved.shape());
+        control.expect(size);
+        if (!(source instanceof NdArray inMemory)) {
+            if (!Arrays.equals(source.shape(), resolved.shape())) {
+                throw new IllegalArgumentException("cannot write a source of shape " + Arrays.toString(source.shape())
+                        + " to a selection of shape " + Arrays.toString(resolved.shape()));
+            }
+            if (size > 0) {
+                new SourceWrite(array, resolved, source, array.writing(control, false)).run();
+            }
+            return;
+        }
+        View values = typed(array, inMemory).broadcastTo(resolved.shape());
+        if (size > 0) {
+            View shared = Lending.lend(values);
+            Work work = array.writing(control, shared == null);
+            try {
+                (appending ? ArrayWrite.amidGrowth(array, work) : new ArrayWrite(array, work))
+                        .run(resolved.bind(shared != null ? shared : values));
+            } finally {
+                Reference.reachabilityFence(values);
+            }
+        }
+    }
+
+    /// The values as the array's own type.
+    public static View typed(StoredArray array, NdArray values) {
+        checkType(array, values.dataType());
+        return ((View) values).as(array.metadata().type());
+    }
+
+    /// Java has only signed integers, so they stand for the unsigned and time types of their width, by their bits.
+    public static void checkType(StoredArray array, DataType given) {
+        DataType type = array.metadata().type();
+        boolean takesBits = switch (type.kind()) {
+            case UINT, DATETIME, TIMEDELTA -> given.kind() == DataType.Kind.INT && given.itemSize() == type.itemSize();
+            default -> false;
+        };
+        if (!takesBits && !given.equals(type)) {
+            throw new IllegalArgumentException(
+                    array.store().locate(array.node().prefix()) + " holds " + type + " elements, not " + given);
+        }
+    }
+}

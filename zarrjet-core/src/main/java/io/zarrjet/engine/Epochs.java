@@ -1,0 +1,63 @@
+package io.zarrjet.engine;
+
+import io.zarrjet.store.Store;
+import io.zarrjet.store.file.FileStore;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/// Tells the caches of writes through any handle in this process.
+///
+/// A cached chunk is filed under its epoch, which every write raises afterwards. So a load that raced with a write is
+/// filed where nobody looks, and old entries age out. Keys share epochs by their hash, which only costs a few misses.
+public final class Epochs {
+    private static final int STRIPES = 1 << 12;
+    private static final AtomicLongArray OF_KEYS = new AtomicLongArray(STRIPES);
+    private static final AtomicLong OF_ALL = new AtomicLong();
+    private static final Map<Store, Long> UNNAMED = new WeakHashMap<>();
+    private static long lastUnnamed;
+
+    private Epochs() {}
+
+    /// Folders and URLs are known by their locations, and any other store as the object that it is.
+    static String identityOf(Store store, String prefix) {
+        if (store instanceof FileStore) {
+            return Path.of(store.locate(prefix)).toAbsolutePath().normalize().toString();
+        }
+        if (store.traits().isRemote()) {
+            String url = store.locate(prefix);
+            return url.endsWith("/") ? url : url.concat("/");
+        }
+        synchronized (UNNAMED) {
+            return UNNAMED.computeIfAbsent(store, _ -> ++lastUnnamed) + ":" + prefix;
+        }
+    }
+
+    static int hash(StoredArray array, long[] cell) {
+        int hash = (31 * array.identity().hashCode() + Long.hashCode(spread(cell))) * 0x9e3779b9;
+        return hash >>> 20;
+    }
+
+    private static long spread(long[] cell) {
+        long mixed = 0;
+        for (long index : cell) {
+            mixed = mixed * 1_000_003 + index;
+        }
+        return mixed;
+    }
+
+    static long of(StoredArray array, long[] cell) {
+        return OF_ALL.get() + OF_KEYS.get(hash(array, cell));
+    }
+
+    static void written(StoredArray array, long[] cell) {
+        OF_KEYS.incrementAndGet(hash(array, cell));
+    }
+
+    /// Outdates every cached chunk, after an array was deleted or replaced.
+    public static void outdateAll() {
+        OF_ALL.incrementAndGet();
+    }
+}

@@ -1,0 +1,150 @@
+package io.zarrjet.engine;
+
+import io.zarrjet.codec.chain.ChunkCodec;
+import io.zarrjet.codec.chain.ShardCodec;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Box;
+import io.zarrjet.nd.select.Grid;
+import io.zarrjet.nd.select.Piece;
+import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.store.Condition;
+import io.zarrjet.work.Work;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/// A chunk or shard that an [Assembler] has begun. A chunk is treated as a shard of one leaf.
+final class OpenChunk implements AutoCloseable {
+    private final StoredArray array;
+    private final long[] cell;
+    private final long[] bounds;
+    private final Shelf shelf;
+    private final Work work;
+    private final ChunkCodec codec;
+    private final Grid leaves;
+    private final @Nullable StagedShard staged;
+    private final TreeMap<Integer, PendingChunk> pending = new TreeMap<>();
+    private long awaited;
+    private long uncovered;
+    private boolean stored;
+
+    /// @param bounds the extents of the part inside the array
+    /// @param awaited how many of its elements may come
+    OpenChunk(StoredArray array, long[] cell, long[] bounds, long awaited, Shelf shelf, Work work) {
+        this.array = array;
+        this.cell = cell;
+        this.bounds = bounds;
+        this.awaited = awaited;
+        this.shelf = shelf;
+        this.work = work;
+        uncovered = Shapes.size(bounds);
+        codec = array.codec(cell);
+        leaves = codec instanceof ShardCodec shard
+                ? shard.grid()
+                : Grid.regular(codec.layout().shape());
+        staged = codec instanceof ShardCodec ? new StagedShard(array, cell, work) : null;
+    }
+
+    Region region() {
+        return array.grid().region(cell);
+    }
+
+    boolean isStored() {
+        return stored;
+    }
+
+    boolean hasEncodedAnyOf(Box box) {
+        if (staged != null && codec instanceof ShardCodec shard) {
+            Grid.Cells cells = leaves.cover(box.bounds());
+            for (long number = 0; number < cells.size(); number++) {
+                if (staged.has(shard.numberOf(cells.cell(number)))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /// Notes a box in this chunk's coordinates, and adds the leaves that had none in this round to `touched`.
+    void add(Box box, List<PendingChunk> touched) {
+        Piece.Split split = box.split(leaves);
+        for (long i = 0; i < split.size(); i++) {
+            long[] leaf = split.cell(i);
+            int number = codec instanceof ShardCodec shard ? shard.numberOf(leaf) : 0;
+            PendingChunk chunk = pending.get(number);
+            if (chunk == null) {
+                long[] inside =
+                        leaves.region(leaf).intersect(Region.ofShape(bounds)).shape();
+                chunk = new PendingChunk(
+                        number, codec instanceof ShardCodec shard ? shard.inner() : codec, inside, shelf, work);
+                pending.put(number, chunk);
+            }
+            if (!chunk.hasIncoming()) {
+                touched.add(chunk);
+            }
+            long fresh = chunk.add((Box) split.piece(i));
+            awaited -= fresh;
+            uncovered -= fresh;
+        }
+    }
+
+    /// Encodes the touched leaves that are complete, shelves the others, and stores the chunk if nothing more may
+    /// come.
+    void encode(List<PendingChunk> touched) {
+        try {
+            List<PendingChunk> complete = new ArrayList<>();
+            List<PendingChunk> incomplete = new ArrayList<>();
+            for (PendingChunk leaf : touched) {
+                (leaf.isComplete() && staged != null ? complete : incomplete).add(leaf);
+            }
+            if (staged != null && !complete.isEmpty()) {
+                staged.add(complete, uncovered == awaited);
+                complete.forEach(leaf -> pending.remove(leaf.number()));
+            }
+            if (awaited == 0) {
+                store();
+            } else {
+                work.forEach(
+                        incomplete.size(),
+                        array.leafBytes(),
+                        i -> incomplete.get((int) i).shelve());
+            }
+        } catch (ZarrException e) {
+            throw e.at(array.store().locate(array.key(cell)));
+        }
+    }
+
+    void store() {
+        try (OpenChunk _ = this) {
+            List<PendingChunk> rest = List.copyOf(pending.values());
+            if (staged != null) {
+                staged.store(rest, uncovered == 0);
+            } else if (uncovered == 0) {
+                store(rest.getFirst(), null, Condition.ALWAYS);
+            } else {
+                ChunkUpdate.run(array, cell, work, (old, unchanged) -> store(rest.getFirst(), old, unchanged));
+            }
+            stored = true;
+        } catch (ZarrException e) {
+            throw e.at(array.store().locate(array.key(cell)));
+        }
+    }
+
+    private boolean store(PendingChunk leaf, @Nullable ByteSource old, Condition condition) {
+        try (Output out = new Output(array, cell, work)) {
+            return out.commit(leaf.encode(old, out.sink()), condition);
+        }
+    }
+
+    @Override
+    public void close() {
+        pending.values().forEach(PendingChunk::close);
+        pending.clear();
+        if (staged != null) {
+            staged.close();
+        }
+    }
+}

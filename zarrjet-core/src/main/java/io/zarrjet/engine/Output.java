@@ -1,0 +1,80 @@
+package io.zarrjet.engine;
+
+import io.zarrjet.codec.chain.Sink;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.store.Condition;
+import io.zarrjet.store.Upload;
+import io.zarrjet.store.file.FileStore;
+import io.zarrjet.work.Work;
+import org.jspecify.annotations.Nullable;
+
+/// A new value for one chunk, on its way to the store. Nothing touches the store until there is a byte to write.
+public final class Output implements AutoCloseable {
+    private final StoredArray array;
+    private final long[] cell;
+    private final String key;
+    private final Work work;
+    private @Nullable Upload upload;
+    private Sink sink;
+
+    public Output(StoredArray array, long[] cell, Work work) {
+        this.array = array;
+        this.cell = cell;
+        this.key = array.key(cell);
+        this.work = work;
+        this.sink = Sink.to(this::write, 0, work);
+    }
+
+    public Sink sink() {
+        return sink;
+    }
+
+    /// Goes back to an earlier size that was flushed, to write what follows it anew.
+    Sink rewind(long size) {
+        sink.close();
+        sink = Sink.to(this::write, size, work);
+        return sink;
+    }
+
+    private void write(long position, ByteSource bytes) {
+        upload().write(position, bytes);
+    }
+
+    private Upload upload() {
+        if (upload == null) {
+            upload = array.store().upload(key);
+        }
+        return upload;
+    }
+
+    /// Stores what was written, or if `stored` is false, deletes the chunk. Returns false if the condition fails.
+    public boolean commit(boolean stored, Condition condition) {
+        work.control().check();
+        try {
+            if (!stored) {
+                return array.store().delete(key, condition);
+            }
+            // A value in one part needs no spool. A file is better written first, in case it is committed twice.
+            ByteSource whole = array.store() instanceof FileStore ? null : sink.onlyPart();
+            if (whole == null) {
+                sink.flush();
+            }
+            boolean done =
+                    whole != null ? array.store().put(key, whole, condition) : upload().commit(sink.size(), condition);
+            if (done) {
+                work.tally().countWrite(sink.size());
+            }
+            return done;
+        } finally {
+            // Also after a failure: a request that got no answer may have been carried out.
+            Epochs.written(array, cell);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (Upload _ = upload) {
+            sink.close();
+        }
+    }
+}

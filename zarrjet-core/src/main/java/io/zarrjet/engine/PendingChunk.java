@@ -1,0 +1,136 @@
+package io.zarrjet.engine;
+
+import io.zarrjet.codec.chain.ChunkCodec;
+import io.zarrjet.codec.chain.ChunkLayout;
+import io.zarrjet.codec.chain.Sink;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Box;
+import io.zarrjet.nd.select.Regions;
+import io.zarrjet.nd.strided.Fill;
+import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.nd.strided.View;
+import io.zarrjet.work.Work;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A chunk or inner chunk whose elements are still coming.
+final class PendingChunk implements AutoCloseable {
+    private final int number;
+    private final ChunkCodec codec;
+    private final long[] bounds;
+    private final Shelf shelf;
+    private final Work work;
+
+    /// Disjoint boxes that hold all that has come, merged where they can be.
+    private final List<Region> have = new ArrayList<>(1);
+
+    /// Boxes that are still in the caller's memory.
+    private final List<Box> incoming = new ArrayList<>(1);
+
+    private Shelf.@Nullable Place place;
+    private long missing;
+
+    PendingChunk(int number, ChunkCodec codec, long[] bounds, Shelf shelf, Work work) {
+        this.number = number;
+        this.codec = codec;
+        this.bounds = bounds;
+        this.shelf = shelf;
+        this.work = work;
+        missing = Shapes.size(bounds);
+    }
+
+    int number() {
+        return number;
+    }
+
+    boolean isComplete() {
+        return missing == 0;
+    }
+
+    boolean hasIncoming() {
+        return !incoming.isEmpty();
+    }
+
+    /// Notes a box, and returns how many of its elements had not come before.
+    long add(Box box) {
+        incoming.add(box);
+        List<Region> fresh = List.of(box.bounds());
+        for (Region old : have) {
+            if (!old.intersect(box.bounds()).isEmpty()) {
+                fresh = fresh.stream()
+                        .flatMap(region -> Regions.subtract(region, old).stream())
+                        .toList();
+            }
+        }
+        long count = 0;
+        for (Region region : fresh) {
+            count += region.size();
+            Region merged = region;
+            while (!have.isEmpty()
+                    && Regions.hull(have.getLast(), merged).size()
+                            == have.getLast().size() + merged.size()) {
+                merged = Regions.hull(have.removeLast(), merged);
+            }
+            have.add(merged);
+        }
+        missing -= count;
+        return count;
+    }
+
+    /// Copies the incoming boxes out of the caller's memory.
+    void shelve() {
+        if (place == null) {
+            place = shelf.place(codec.layout());
+        }
+        for (Box box : incoming) {
+            place.put(box);
+        }
+        incoming.clear();
+    }
+
+    /// Encodes what has come over `old`. The sink may refer to this chunk's memory until this is closed.
+    boolean encode(@Nullable ByteSource old, Sink out) {
+        if (place == null && incoming.size() == 1) {
+            return codec.encode(old, incoming.getFirst(), bounds, out, work);
+        }
+        ChunkLayout layout = codec.layout();
+        View inMemory = place == null ? null : place.inMemory();
+        if (inMemory != null && (missing == 0 || have.size() == 1)) {
+            shelve();
+            Region all = missing == 0 ? Region.ofShape(bounds) : have.getFirst();
+            return codec.encode(old, new Box(all.start(), inMemory.box(all)), bounds, out, work);
+        }
+        Scratch scratch = work.scratch(layout.byteSize());
+        try {
+            View whole = View.over(layout.type(), scratch.segment(), layout.shape());
+            if (old != null && missing > 0) {
+                codec.decode(old, Box.whole(whole), work);
+            } else if (missing > 0 || !Arrays.equals(bounds, layout.shape())) {
+                Fill.with(layout.fill(), whole);
+            }
+            if (place != null) {
+                place.copyTo(whole, have);
+            }
+            for (Box box : incoming) {
+                box.send(whole);
+                work.tally().countCopy(box.view().byteSize());
+            }
+            return codec.encode(null, Box.whole(whole), layout.shape(), out, work);
+        } finally {
+            out.keep(scratch);
+        }
+    }
+
+    @Override
+    public void close() {
+        incoming.clear();
+        if (place != null) {
+            place.close();
+            place = null;
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package io.zarrjet.engine;
+
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Regions;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// Finds the regions that meet a box without trying them all: a tree of bounding boxes, halved along the longest axis.
+final class RegionLookup {
+    private static final int LEAF_SIZE = 8;
+
+    private final @Nullable Node root;
+
+    private record Node(Region hull, List<Region> regions, List<Node> halves) {}
+
+    RegionLookup(List<Region> regions, Region whole) {
+        List<Region> inside = new ArrayList<>();
+        for (Region region : regions) {
+            if (!whole.contains(region)) {
+                throw new IllegalArgumentException(
+                        "the data region [" + region + "] is outside its source, [" + whole + "]");
+            }
+            if (!region.isEmpty()) {
+                inside.add(region);
+            }
+        }
+        root = inside.isEmpty() ? null : build(inside);
+    }
+
+    private static Node build(List<Region> regions) {
+        Region hull = regions.stream().reduce(Regions::hull).orElseThrow();
+        if (regions.size() <= LEAF_SIZE || hull.rank() == 0) {
+            return new Node(hull, regions, List.of());
+        }
+        // The axis along which the most regions of this kind fit side by side.
+        Region sample = regions.getFirst();
+        int axis = IntStream.range(0, hull.rank())
+                .boxed()
+                .max(Comparator.comparingLong(a -> hull.extent(a) / sample.extent(a)))
+                .orElseThrow();
+        List<Region> sorted = regions.stream()
+                .sorted(Comparator.comparingLong(region -> region.start(axis)))
+                .toList();
+        int middle = sorted.size() / 2;
+        return new Node(
+                hull,
+                List.of(),
+                List.of(build(sorted.subList(0, middle)), build(sorted.subList(middle, sorted.size()))));
+    }
+
+    /// The parts of the regions that lie in a box.
+    List<Region> within(Region box) {
+        List<Region> parts = new ArrayList<>();
+        if (root != null) {
+            collect(root, box, parts);
+        }
+        return parts;
+    }
+
+    private static void collect(Node node, Region box, List<Region> parts) {
+        if (node.hull().intersect(box).isEmpty()) {
+            return;
+        }
+        for (Region region : node.regions()) {
+            Region part = region.intersect(box);
+            if (!part.isEmpty()) {
+                parts.add(part);
+            }
+        }
+        for (Node half : node.halves()) {
+            collect(half, box, parts);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package io.zarrjet.engine;
+
+import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Box;
+import io.zarrjet.nd.select.Piece;
+import io.zarrjet.nd.select.Resolved;
+import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.nd.strided.View;
+import io.zarrjet.work.Work;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/// Writes a lazy source, pulling each element once.
+///
+/// The source is pulled in batches of tiles. While one batch is pulled, a second thread hands the one before to an
+/// [Assembler], which encodes in parallel.
+final class SourceWrite {
+    private static final long BATCH_BYTES_A_CORE = 8L << 20;
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+    private static final int MAX_BATCH_TILES = 4096;
+
+    private final StoredArray array;
+    private final Resolved selection;
+    private final ArraySource source;
+    private final Work work;
+    private final DataType type;
+    private final long batchBytes;
+    private final List<Region> tiles = new ArrayList<>();
+    private long tileBytes;
+    private @Nullable FutureTask<Boolean> encoding;
+
+    SourceWrite(StoredArray array, Resolved selection, ArraySource source, Work work) {
+        this.array = array;
+        this.selection = selection;
+        this.source = source;
+        this.work = work;
+        type = array.metadata().type();
+        batchBytes = Math.min(work.settings().budget() / 8, BATCH_BYTES_A_CORE * CORES);
+    }
+
+    void run() {
+        SourceTiles plan = new SourceTiles(array, selection, source, batchBytes / type.itemSize());
+        try (Assembler assembler = plan.isBox() ? Assembler.over(array, selection.bounds(), work) : null) {
+            try {
+                plan.forEach(tile -> {
+                    tiles.add(tile);
+                    tileBytes += Shapes.byteSize(tile.shape(), type.itemSize());
+                    // Large tiles still keep every core busy, as far as the budget allows.
+                    boolean enough = tiles.size() >= CORES
+                            || tileBytes / tiles.size() + tileBytes
+                                    > work.settings().budget() / 3;
+                    if ((tileBytes >= batchBytes && enough) || tiles.size() == MAX_BATCH_TILES) {
+                        pull(plan, assembler, false);
+                    }
+                });
+                pull(plan, assembler, true);
+            } catch (RuntimeException | Error e) {
+                work.control().cancel();
+                try {
+                    awaitEncoding();
+                } catch (RuntimeException | Error later) {
+                    // Mostly the cancellation above; the first failure is the one to report.
+                }
+                throw e;
+            }
+            if (assembler != null) {
+                assembler.finish();
+            }
+        }
+    }
+
+    private void pull(SourceTiles plan, @Nullable Assembler assembler, boolean last) {
+        List<Region> batch = List.copyOf(tiles);
+        Scratch scratch = work.scratch(tileBytes);
+        long each = tileBytes / Math.max(1, batch.size());
+        tiles.clear();
+        tileBytes = 0;
+        View[] values = new View[batch.size()];
+        try {
+            for (long i = 0, at = 0; i < values.length; at += values[(int) i++].byteSize()) {
+                long[] shape = batch.get((int) i).shape();
+                values[(int) i] =
+                        View.over(type, scratch.segment().asSlice(at, Shapes.byteSize(shape, type.itemSize())), shape);
+            }
+            LongConsumer job = i -> values[(int) i] = plan.pull(batch.get((int) i), values[(int) i], work);
+            if (source instanceof SourceTiles.Remote remote && remote.requests() > 0) {
+                work.forEachWaiting(values.length, remote.requests(), job);
+            } else {
+                work.forEach(values.length, source.isSequential() ? Long.MAX_VALUE : each, job);
+            }
+            awaitEncoding();
+        } catch (RuntimeException | Error e) {
+            scratch.close();
+            throw e;
+        }
+        FutureTask<Boolean> task = new FutureTask<>(() -> encode(batch, values, scratch, assembler), true);
+        encoding = task;
+        if (last) {
+            task.run();
+            awaitEncoding();
+        } else {
+            Thread.ofPlatform().name("zarrjet-encoder").daemon().start(task);
+        }
+    }
+
+    private void encode(List<Region> batch, View[] values, Scratch scratch, @Nullable Assembler assembler) {
+        try (scratch) {
+            List<Box> boxes = new ArrayList<>();
+            for (int i = 0; i < values.length; i++) {
+                Piece piece = selection.part(batch.get(i)).bind(values[i]);
+                if (assembler == null) {
+                    new ArrayWrite(array, work).run(piece);
+                } else {
+                    boxes.add((Box) piece);
+                }
+            }
+            if (assembler != null) {
+                assembler.accept(boxes);
+                work.control().advance(boxes.stream().mapToLong(Box::size).sum());
+            }
+        }
+    }
+
+    /// Waits also when interrupted, because no task may outlive the call.
+    private void awaitEncoding() {
+        FutureTask<Boolean> task = encoding;
+        encoding = null;
+        boolean interrupted = false;
+        try {
+            while (task != null) {
+                try {
+                    task.get();
+                    return;
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                    work.control().cancel();
+                } catch (ExecutionException e) {
+                    if (e.getCause() instanceof Error error) {
+                        throw error;
+                    }
+                    throw e.getCause() instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

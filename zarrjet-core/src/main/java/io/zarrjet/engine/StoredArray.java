@@ -1,0 +1,171 @@
+package io.zarrjet.engine;
+
+import io.zarrjet.codec.chain.ChunkCodec;
+import io.zarrjet.codec.chain.ChunkCodecs;
+import io.zarrjet.codec.chain.ShardCodec;
+import io.zarrjet.format.ArrayMetadata;
+import io.zarrjet.format.ChunkKeys;
+import io.zarrjet.format.Node;
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.io.memory.Tally;
+import io.zarrjet.nd.select.Grid;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.store.Store;
+import io.zarrjet.store.StoreTraits;
+import io.zarrjet.work.Control;
+import io.zarrjet.work.Work;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// An array under one version of its metadata. A call uses one from start to end.
+public final class StoredArray {
+    private final Node node;
+    private final ArrayMetadata metadata;
+    private final Engine.Settings settings;
+    private final Tally tally;
+    private final long[] shape;
+    private final ChunkCodecs codecs;
+    private final ChunkKeys keys;
+    private final Grid leaves;
+    private final String identity;
+
+    StoredArray(Node node, ArrayMetadata metadata, Engine.Settings settings, Tally tally) {
+        this.node = node;
+        this.metadata = metadata;
+        this.settings = settings;
+        this.tally = tally;
+        shape = metadata.shape();
+        try {
+            codecs = new ChunkCodecs(
+                    metadata.codecs(), metadata.type(), metadata.grid(), metadata.fill(), metadata.zarrFormat());
+        } catch (ZarrException e) {
+            throw e.at(locateMetadata(node, metadata));
+        }
+        keys = node.chunkKeys();
+        leaves = codecs.largest() instanceof ShardCodec shard ? shard.grid() : metadata.grid();
+        identity = Epochs.identityOf(node.store(), node.prefix());
+    }
+
+    static String locateMetadata(Node node, ArrayMetadata metadata) {
+        return node.store().locate(node.prefix() + (metadata.zarrFormat() == 2 ? ".zarray" : "zarr.json"));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean isBoundTo(ArrayMetadata other) {
+        return metadata == other;
+    }
+
+    public Node node() {
+        return node;
+    }
+
+    public ArrayMetadata metadata() {
+        return metadata;
+    }
+
+    public Engine.Settings settings() {
+        return settings;
+    }
+
+    public Store store() {
+        return node.store();
+    }
+
+    /// Not to be changed.
+    public long[] shape() {
+        return shape;
+    }
+
+    /// The grid of stored values: shards, or chunks where there are none.
+    public Grid grid() {
+        return metadata.grid();
+    }
+
+    /// The grid of what is decoded by itself: inner chunks, or chunks where there are no shards.
+    public Grid leaves() {
+        return leaves;
+    }
+
+    public ChunkCodec codec(long[] cell) {
+        return codecs.of(cell);
+    }
+
+    /// The decoded size of the largest of the [#leaves].
+    public long leafBytes() {
+        ChunkCodec codec = codecs.largest();
+        return (codec instanceof ShardCodec shard ? shard.inner() : codec)
+                .layout()
+                .byteSize();
+    }
+
+    /// The decoded size of the largest chunk or shard.
+    public long chunkBytes() {
+        return codecs.largest().layout().byteSize();
+    }
+
+    /// What a job on one stored value weighs: all of a chunk, but only a few inner chunks of a shard at a time.
+    public long jobBytes() {
+        return Math.max(leafBytes(), Math.min(chunkBytes(), 1L << 20));
+    }
+
+    public String key(long[] cell) {
+        return node.prefix().concat(keys.key(cell));
+    }
+
+    /// Names this array to the caches, which are shared between handles.
+    String identity() {
+        return identity;
+    }
+
+    /// The extents of the part of a chunk that lies inside the array.
+    public long[] bounds(long[] cell) {
+        long[] bounds = new long[cell.length];
+        for (int axis = 0; axis < cell.length; axis++) {
+            bounds[axis] = Math.min(grid().edge(axis, cell[axis]), shape[axis] - grid().start(axis, cell[axis]));
+        }
+        return bounds;
+    }
+
+    /// The chunk that a key in the store names, inside the array or not, or null if it names none.
+    public long @Nullable [] cellOf(String key) {
+        return key.startsWith(node.prefix())
+                ? keys.cell(key.substring(node.prefix().length()), shape.length)
+                : null;
+    }
+
+    /// The chunks in the store, by listing it, also those that lie outside the array. Close the stream.
+    public Stream<long[]> listCells() {
+        return store().list(node.prefix(), true).<long[]>mapMulti((entry, found) -> {
+            long[] cell = cellOf(entry.key());
+            if (cell != null) {
+                found.accept(cell);
+            }
+        });
+    }
+
+    /// Opens a stored value, and counts the request.
+    public @Nullable StoredChunk open(String key, ByteRange hint, Work work) {
+        work.tally().countRequest();
+        Snapshot snapshot = store().open(key, hint);
+        return snapshot == null ? null : new StoredChunk(snapshot, hint, work);
+    }
+
+    public Work reading(Control control, boolean alone) {
+        return work(false, settings.failsOnMissing(), control, alone);
+    }
+
+    public Work writing(Control control, boolean alone) {
+        return work(metadata.skipsEmptyChunks() && !settings.writesEmpty(), false, control, alone);
+    }
+
+    Work work(boolean skipsEmpty, boolean failsOnMissing, Control control, boolean alone) {
+        StoreTraits traits = store().traits();
+        int requests = traits.isRemote() ? traits.concurrency() : 0;
+        return new Work(
+                new Work.Settings(requests, traits.mergeGap(), settings.budget(), skipsEmpty, failsOnMissing),
+                tally,
+                control,
+                alone);
+    }
+}
