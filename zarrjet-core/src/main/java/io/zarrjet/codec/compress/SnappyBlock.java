@@ -1,14 +1,24 @@
 package io.zarrjet.codec.compress;
 
+import io.zarrjet.codec.Codec;
+import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.memory.Downcall;
+import io.zarrjet.io.memory.Layouts;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import java.lang.ref.Reference;
+import io.zarrjet.io.memory.Scratch;
 import io.airlift.compress.v3.MalformedInputException;
 import io.airlift.compress.v3.snappy.SnappyJavaCompressor;
 import io.airlift.compress.v3.snappy.SnappyJavaDecompressor;
-import io.zarrjet.codec.Codec;
-import io.zarrjet.io.CorruptDataException;
-import java.lang.foreign.MemorySegment;
 
-/// A bare Snappy block, as Blosc holds it. Output that is too small counts as damage: the container knows the size.
+/// A bare Snappy block, as Blosc holds it, through libsnappy where it loads.
+///
+/// Output that is too small counts as damage: the container knows the size.
 public final class SnappyBlock implements Codec {
+    private static final int DECODE = 0;
+    private static final int ENCODE = 1;
+
     private SnappyBlock() {}
 
     public static Codec of() {
@@ -22,15 +32,54 @@ public final class SnappyBlock implements Codec {
 
     @Override
     public long encode(MemorySegment in, MemorySegment out) {
-        return new SnappyJavaCompressor().compress(in, out);
+        MemorySegment[] functions = Library.FUNCTIONS;
+        long length = functions == null ? InJava.encode(in, out) : call(functions[ENCODE], in, out);
+        if (length < 0) {
+            throw new IllegalArgumentException("too little room to compress " + in.byteSize() + " bytes");
+        }
+        return length;
     }
 
     @Override
     public long decode(MemorySegment in, MemorySegment out) {
-        try {
-            return new SnappyJavaDecompressor().decompress(in, out);
-        } catch (MalformedInputException | IllegalArgumentException e) {
-            throw new CorruptDataException("snappy data is damaged: " + e.getMessage(), e);
+        MemorySegment[] functions = Library.FUNCTIONS;
+        long length = functions == null ? InJava.decode(in, out) : call(functions[DECODE], in, out);
+        if (length < 0) {
+            throw new CorruptDataException("snappy data is damaged: it is malformed, cut short or longer than declared");
+        }
+        return length;
+    }
+
+    /// Returns the length, or -1. Both functions take the room, and leave the length, in their last argument.
+    private static long call(MemorySegment function, MemorySegment in, MemorySegment out) {
+        try (Scratch scratch = Scratch.take(Long.BYTES)) {
+            MemorySegment length = scratch.segment();
+            length.set(Layouts.LONG, 0, out.byteSize());
+            int status = (int) Downcall.invoke(
+                    function, Addresses.toRead(in), in.byteSize(), Addresses.toWrite(out), length.address(), 0, 0, 0);
+            return status == 0 ? length.get(Layouts.LONG, 0) : -1;
+        } finally {
+            Reference.reachabilityFence(in);
+            Reference.reachabilityFence(out);
+        }
+    }
+
+    private static final class Library {
+        static final MemorySegment @Nullable [] FUNCTIONS =
+                BundledLibrary.functions("snappy", "snappy_uncompress", "snappy_compress");
+    }
+
+    private static final class InJava {
+        static int encode(MemorySegment in, MemorySegment out) {
+            return new SnappyJavaCompressor().compress(in, out);
+        }
+
+        static int decode(MemorySegment in, MemorySegment out) {
+            try {
+                return new SnappyJavaDecompressor().decompress(in, out);
+            } catch (MalformedInputException | IllegalArgumentException e) {
+                return -1;
+            }
         }
     }
 }
