@@ -1,16 +1,16 @@
 package io.zarrjet.codec.compress;
 
+import io.airlift.compress.v3.MalformedInputException;
+import io.airlift.compress.v3.snappy.SnappyJavaCompressor;
+import io.airlift.compress.v3.snappy.SnappyJavaDecompressor;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.memory.Downcall;
 import io.zarrjet.io.memory.Layouts;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.lang.ref.Reference;
 import io.zarrjet.io.memory.Scratch;
-import io.airlift.compress.v3.MalformedInputException;
-import io.airlift.compress.v3.snappy.SnappyJavaCompressor;
-import io.airlift.compress.v3.snappy.SnappyJavaDecompressor;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
 
 /// A bare Snappy block, as Blosc holds it, through libsnappy where it loads.
 ///
@@ -45,7 +45,8 @@ public final class SnappyBlock implements Codec {
         MemorySegment[] functions = Library.FUNCTIONS;
         long length = functions == null ? InJava.decode(in, out) : call(functions[DECODE], in, out);
         if (length < 0) {
-            throw new CorruptDataException("snappy data is damaged: it is malformed, cut short or longer than declared");
+            throw new CorruptDataException(
+                    "snappy data is damaged: it is malformed, cut short or longer than declared");
         }
         return length;
     }
