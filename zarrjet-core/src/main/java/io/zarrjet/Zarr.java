@@ -124,7 +124,7 @@ public final class Zarr {
     /// Starts to describe a new array of a source's type and shape, and reads no data. From a [ZarrArray] it also
     /// takes the format, chunks, shards, codecs, fill value, key encoding, dimension names and attributes.
     public static ArrayBuilder newArrayLike(ArraySource source) {
-        return (Object) source instanceof ZarrNode array
+        return source instanceof ZarrArray array
                 ? new ArrayBuilder(ArrayDraft.like(array.node().array()))
                 : newArray(source.dataType(), source.shape());
     }
