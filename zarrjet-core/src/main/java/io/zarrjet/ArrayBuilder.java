@@ -1,6 +1,7 @@
 package io.zarrjet;
 
 import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.engine.Epochs;
 import io.zarrjet.format.ArrayMetadata;
 import io.zarrjet.format.ChunkGrids;
 import io.zarrjet.format.Creation;
@@ -269,8 +270,14 @@ public final class ArrayBuilder {
     /// As [#create(String)], beneath a writable group, with any groups that are missing on the way.
     public ZarrArray create(ZarrGroup group, String path) {
         group.checkWritable();
-        Node node = Creation.createIn(group.node(), path, build(group.zarrFormat()), overwrite);
-        return new ZarrArray(node, options == null ? group.options() : options.withWritable(true), false);
+        try {
+            Node node = Creation.createIn(group.node(), path, build(group.zarrFormat()), overwrite);
+            return new ZarrArray(node, options == null ? group.options() : options.withWritable(true), false);
+        } finally {
+            if (overwrite) {
+                Epochs.outdateAll();
+            }
+        }
     }
 
     private ZarrOptions chosenOptions() {

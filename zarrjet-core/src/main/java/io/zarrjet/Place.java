@@ -1,5 +1,6 @@
 package io.zarrjet;
 
+import io.zarrjet.engine.Epochs;
 import io.zarrjet.format.Creation;
 import io.zarrjet.format.Node;
 import io.zarrjet.format.NodeMetadata;
@@ -69,6 +70,10 @@ record Place(Store store, boolean owned) {
             return ZarrNode.of(Creation.create(store, "", metadata, overwrite), options.withWritable(true), owned);
         } catch (RuntimeException e) {
             throw release(e);
+        } finally {
+            if (overwrite) {
+                Epochs.outdateAll();
+            }
         }
     }
 

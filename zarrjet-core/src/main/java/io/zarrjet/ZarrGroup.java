@@ -1,5 +1,6 @@
 package io.zarrjet;
 
+import io.zarrjet.engine.Epochs;
 import io.zarrjet.format.Creation;
 import io.zarrjet.format.GroupMetadata;
 import io.zarrjet.format.Hierarchy;
@@ -115,7 +116,11 @@ public final class ZarrGroup extends ZarrNode {
     /// @return false, with no file deleted, if there is no node
     public boolean delete(String path) {
         checkWritable();
-        return Creation.delete(node(), path);
+        try {
+            return Creation.delete(node(), path);
+        } finally {
+            Epochs.outdateAll();
+        }
     }
 
     /// Stores a copy of every descendant's metadata with this group, so that readers need one request for all of
