@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.zarrjet.codec.CodecSpec;
 import io.zarrjet.format.ArrayMetadata;
+import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
+import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -62,6 +65,29 @@ class ArrayBuilderTest {
         assertThat(v3.attributes()).doesNotContainKey("_ARRAY_DIMENSIONS");
         assertThat(back.metadata()).isEqualTo(v2.metadata());
         assertThat(back.attributes()).isEqualTo(v2.attributes());
+    }
+
+    @ParameterizedTest
+    @MethodSource("layoutsOfBothFormats")
+    void aTranslatedArrayStoresTheSameBytes(ArrayBuilder builder) {
+        ZarrArray v2 = builder.zarrFormat(2).create(Store.memory());
+        ZarrArray v3 = Zarr.newArrayLike(v2).zarrFormat(3).create(Store.memory());
+        NdArray values = NdArray.allocate(v2.dataType(), v2.shape());
+        for (int i = 0; i < 6; i++) {
+            if (v2.rank() == 1) {
+                values.set("text " + i, i);
+            } else {
+                values.set(1000 - 77 * i * i, i / 3, i % 3);
+            }
+        }
+        List<byte[]> stored = new ArrayList<>();
+        for (ZarrArray array : List.of(v2, v3)) {
+            array.write(values);
+            try (Snapshot chunk = array.store().open(v2.node().chunkKeys().key(new long[v2.rank()]), ByteRange.ALL)) {
+                stored.add(chunk.toByteArray());
+            }
+        }
+        assertThat(stored.get(1)).isEqualTo(stored.get(0));
     }
 
     @Test

@@ -9,6 +9,7 @@ import io.zarrjet.format.Node;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.Selection;
 import io.zarrjet.store.Store;
 import java.nio.file.Path;
 import java.util.List;
@@ -72,13 +73,15 @@ class OpeningTest {
     }
 
     @Test
-    void aStoreThatCannotListIsSampledAndElseBothKeysAreOffered() {
-        WatchedStore store = new WatchedStore().with(".zarray", V2).with("7/3", "x");
+    void aStoreThatCannotListIsSampledAndElseBothKeysAreRead() {
+        WatchedStore store = new WatchedStore().with(".zarray", V2).with("7/3", "x".repeat(24));
         store.listable = false;
-        assertThat(Zarr.openArray(store).node().chunkKeys().fallbackKey(new long[] {7, 3}))
-                .isEqualTo("7/3");
-        assertThat(Zarr.openArray(store.with("19/19", "x")).node().chunkKeys().key(new long[] {7, 3}))
-                .isEqualTo("7/3");
+        ZarrArray unsure = Zarr.openArray(store, ZarrOptions.readWrite());
+        assertThat(unsure.read("13:15, 9").toIntArray()).containsExactly(7, 0x78787878);
+        assertThatThrownBy(() -> unsure.fill(Selection.parse("14, 9"), 1)).hasMessageContaining("dimension_separator");
+
+        Zarr.openArray(store.with("19/19", "x"), ZarrOptions.readWrite()).fill(Selection.parse("0, 0"), 1);
+        assertThat(store.keys()).containsExactly(".zarray", "0/0", "19/19", "7/3");
     }
 
     @Test

@@ -7,6 +7,7 @@ import io.zarrjet.format.ArrayMetadata;
 import io.zarrjet.format.ChunkKeys;
 import io.zarrjet.format.Node;
 import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Tally;
 import io.zarrjet.nd.select.Grid;
@@ -148,6 +149,11 @@ public final class StoredArray {
     public @Nullable StoredChunk open(String key, ByteRange hint, Work work) {
         work.tally().countRequest();
         Snapshot snapshot = store().open(key, hint);
+        long[] cell = snapshot == null && !keys.certain() ? cellOf(key) : null;
+        if (cell != null) {
+            work.tally().countRequest();
+            snapshot = store().open(node.prefix() + keys.fallbackKey(cell), hint);
+        }
         return snapshot == null ? null : new StoredChunk(snapshot, hint, work);
     }
 
@@ -156,6 +162,11 @@ public final class StoredArray {
     }
 
     public Work writing(Control control, boolean alone) {
+        if (!keys.certain()) {
+            throw new UnsupportedFeatureException("the store cannot list, so it is unknown whether chunks belong at"
+                            + " 0.0 or 0/0; add dimension_separator to the metadata before writing")
+                    .at(locateMetadata(node, metadata));
+        }
         return work(metadata.skipsEmptyChunks() && !settings.writesEmpty(), false, control, alone);
     }
 
