@@ -22,6 +22,7 @@
     <module>zarrjet-core</module>
     <module>zarrjet-s3</module>
     <module>zarrjet-cli</module>
+    <module>bench/jmh</module>
   </modules>
 
   <properties>

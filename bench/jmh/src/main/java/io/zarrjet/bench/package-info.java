@@ -1,0 +1,3 @@
+/// Microbenchmarks in a warm JVM, on the exported API alone. `bench/micro` runs them.
+@org.jspecify.annotations.NullMarked
+package io.zarrjet.bench;
