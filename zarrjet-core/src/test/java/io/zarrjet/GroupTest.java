@@ -103,7 +103,7 @@ class GroupTest {
             change.run();
             for (Path group : List.of(folder, folder.resolve("g"))) {
                 Map<String, Object> own = describe(Zarr.openGroup(group, options));
-                if (change == changes.getLast()) {
+                if (change.equals(changes.getLast())) {
                     own.keySet().removeIf(path -> path.endsWith("x"));
                 }
                 assertThat(describe(Zarr.openGroup(group))).isEqualTo(own);
