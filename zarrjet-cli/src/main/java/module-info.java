@@ -7,6 +7,4 @@ module io.zarrjet.cli {
     requires io.zarrjet;
     requires me.tongfei.progressbar;
 
-    opens io.zarrjet.cli to
-            info.picocli;
 }

@@ -15,6 +15,7 @@ module io.zarrjet {
 
     exports io.zarrjet;
     exports io.zarrjet.codec;
+    exports io.zarrjet.inspect;
     exports io.zarrjet.io;
     exports io.zarrjet.nd;
     exports io.zarrjet.store;

@@ -1,44 +1,85 @@
 package io.zarrjet.cli;
 
-import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
+import java.util.Arrays;
+import java.util.concurrent.CountDownLatch;
+import io.zarrjet.io.Counters;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 
-/// The entry point of the `zarrjet` command.
+/// The entry point of the `zarrjet` command. Its status is 0, 1 for a failure or a difference, and 2 for misuse.
 public final class Main {
+    static final int OK = 0;
+    static final int FAILED = 1;
+    static final int MISUSED = 2;
+    /// What a shell reports for a process that SIGINT ended.
+    static final int INTERRUPTED = 130;
+    /// What a shell reports for a process that SIGPIPE ended.
+    static final int PIPE_CLOSED = 141;
+
     private Main() {}
 
     /// Runs one command and exits with its status.
     public static void main(String[] args) {
-        System.exit(run(args));
+        Terminal terminal =
+                new Terminal(new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err), true);
+        Interruption interruption = new Interruption();
+        Runtime.getRuntime().addShutdownHook(interruption);
+        int status = run(terminal, args);
+        interruption.finished.countDown();
+        System.exit(status);
     }
 
     /// Runs one command and returns its exit status.
-    static int run(String... args) {
-        // Built by hand, because reading picocli's annotations slows every start.
-        CommandSpec root = CommandSpec.create().name("zarrjet").version("zarrjet " + version());
-        root.usageMessage().description("Reads and writes Zarr arrays.");
-        root.addOption(OptionSpec.builder("-h", "--help")
-                .usageHelp(true)
-                .description("Show this help.")
-                .build());
-        root.addOption(OptionSpec.builder("-V", "--version")
-                .versionHelp(true)
-                .description("Show the version.")
-                .build());
-        return new CommandLine(root).setExecutionStrategy(Main::execute).execute(args);
-    }
-
-    private static int execute(CommandLine.ParseResult parsed) {
-        if (CommandLine.printHelpIfRequested(parsed)) {
-            return CommandLine.ExitCode.OK;
+    static int run(Terminal terminal, String... args) {
+        String name = Commands.nameIn(args);
+        Command command = Commands.named(name);
+        Invocation call = null;
+        try {
+            if (command == null) {
+                return Help.withoutCommand(args, terminal);
+            }
+            Syntax syntax = command.syntax();
+            int words = name.indexOf(' ') < 0 ? 1 : 2;
+            Arguments arguments = new Arguments(syntax, Arrays.copyOfRange(args, words, args.length));
+            if (arguments.has(Common.HELP)) {
+                Help.print(name, syntax, terminal);
+                return OK;
+            }
+            call = new Invocation(arguments, terminal);
+            return command.run(call);
+        } catch (RuntimeException | IOException | OutOfMemoryError e) {
+            return Failures.report(e, command == null ? "" : name, terminal);
+        } finally {
+            if (call != null && call.has(Common.STATS)) {
+                terminal.printError(stats(call.counters()));
+            }
         }
-        parsed.commandSpec().commandLine().usage(System.err);
-        return CommandLine.ExitCode.USAGE;
     }
 
-    private static String version() {
-        String version = Main.class.getPackage().getImplementationVersion();
-        return version == null ? "(unpackaged)" : version;
+    private static String stats(Counters counters) {
+        return "{\"store_reads\": " + counters.storeReads() + ", \"store_writes\": " + counters.storeWrites()
+                + ", \"bytes_read\": " + counters.bytesRead() + ", \"bytes_written\": " + counters.bytesWritten()
+                + ", \"bytes_copied\": " + counters.bytesCopied() + ", \"peak_scratch_bytes\": "
+                + counters.peakScratchBytes() + "}";
+    }
+
+    /// On Ctrl-C, cancels the command and gives it a moment to remove its temporary files.
+    private static final class Interruption extends Thread {
+        private final Thread command = Thread.currentThread();
+        private final CountDownLatch finished = new CountDownLatch(1);
+
+        @Override
+        public void run() {
+            try {
+                if (finished.getCount() > 0) {
+                    command.interrupt();
+                    boolean _ = finished.await(5, TimeUnit.SECONDS);
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 }

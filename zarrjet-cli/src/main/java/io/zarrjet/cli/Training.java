@@ -1,5 +1,7 @@
 package io.zarrjet.cli;
 
+import java.io.OutputStream;
+
 /// The run from which the launcher makes its ahead-of-time cache: classes loaded here start faster ever after.
 ///
 /// It runs after every build, so it must be short, use no network and leave no file behind. Its output is discarded.
@@ -8,7 +10,7 @@ public final class Training {
 
     /// Exercises the common commands.
     public static void main(String[] args) {
-        Main.run("--help");
+        Main.run(new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), false), "--help");
         // Real commands end this way, and it loads the logging classes.
         System.exit(0);
     }

@@ -1,0 +1,32 @@
+package io.zarrjet.cli;
+
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrArray;
+
+/// `zarrjet bench write`.
+final class BenchWrite implements Command {
+    @Override
+    public Syntax syntax() {
+        return new Syntax("Time writing an array from memory, in one call.")
+                .operand("SOURCE", "The array, which is loaded before the clock starts.")
+                .operand("DESTINATION", "Where to create an array of the same layout.")
+                .reads()
+                .writes()
+                .example("zarrjet bench write scan.zarr /tmp/out.zarr --no-sync");
+    }
+
+    @Override
+    public int run(Invocation call) {
+        long elapsed;
+        try (ZarrArray source = Zarr.openArray(call.operand(0), call.options());
+                NdArray values = source.read();
+                ZarrArray destination = Zarr.newArrayLike(source).options(call.writeOptions()).create(call.operand(1))) {
+            long start = System.nanoTime();
+            destination.write(values);
+            elapsed = System.nanoTime() - start;
+        }
+        call.println("Encoded in " + Values.millis(elapsed));
+        return Main.OK;
+    }
+}

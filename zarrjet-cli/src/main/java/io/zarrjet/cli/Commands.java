@@ -1,0 +1,39 @@
+package io.zarrjet.cli;
+
+import org.jspecify.annotations.Nullable;
+
+/// The table of commands. A name has one word or two.
+final class Commands {
+    /// In the order of the help.
+    static final String[] NAMES = {
+        "digest",
+        "bench read",
+        "bench write",
+        "bench update",
+    };
+
+    private Commands() {}
+
+    /// A switch, so that only the class of the called command is loaded.
+    static @Nullable Command named(String name) {
+        return switch (name) {
+            case "digest" -> new DigestCommand();
+            case "bench read" -> new BenchRead();
+            case "bench write" -> new BenchWrite();
+            case "bench update" -> new BenchUpdate();
+            default -> null;
+        };
+    }
+
+    /// The name that the arguments start with, or the empty string.
+    static String nameIn(String[] args) {
+        String one = args.length > 0 && args[0].indexOf(' ') < 0 ? args[0] : "";
+        String two = args.length > 1 ? one.concat(" ").concat(args[1]) : "";
+        for (String name : NAMES) {
+            if (name.equals(one) || name.equals(two)) {
+                return name;
+            }
+        }
+        return "";
+    }
+}

@@ -1,0 +1,54 @@
+package io.zarrjet.cli;
+
+import io.zarrjet.inspect.Digest;
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrArray;
+import io.zarrjet.ZarrOptions;
+
+/// `zarrjet digest`.
+final class DigestCommand implements Command {
+    @Override
+    public Syntax syntax() {
+        return new Syntax("Print a SHA-256 of each array's values, which no layout or codec changes.")
+                .operand("PATH...", "The arrays. One that fails gets a line on standard error, and the rest go on.")
+                .reads()
+                .example("zarrjet digest scan.zarr s3://bucket/scan.zarr");
+    }
+
+    @Override
+    public int run(Invocation call) {
+        ZarrOptions options = call.options();
+        int status = Main.OK;
+        for (String path : call.operands()) {
+            String digest;
+            try (ZarrArray array = Zarr.openArray(path, options);
+                    Progress progress =
+                            new Progress(call.terminal(), "Hashing", array.dataType().itemSize())) {
+                digest = Digest.of(array, progress);
+            } catch (RuntimeException | OutOfMemoryError e) {
+                if (Failures.isInterruption(e)) {
+                    throw e;
+                }
+                String message = Failures.describe(e);
+                String place = shown(path) + ": ";
+                call.terminal().printError(message.startsWith(place) ? message : place + message);
+                status = Main.FAILED;
+                continue;
+            }
+            call.println(digest + "  " + shown(path));
+        }
+        return status;
+    }
+
+    /// A URL loses its password and query, which may be secrets.
+    static String shown(String path) {
+        int host = path.indexOf("://") + 3;
+        if (host < 3) {
+            return path;
+        }
+        int query = path.indexOf('?', host);
+        String rest = path.substring(host, query < 0 ? path.length() : query);
+        int slash = rest.indexOf('/');
+        return path.substring(0, host) + rest.substring(rest.lastIndexOf('@', slash < 0 ? rest.length() : slash) + 1);
+    }
+}

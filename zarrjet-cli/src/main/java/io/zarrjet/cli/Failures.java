@@ -1,0 +1,49 @@
+package io.zarrjet.cli;
+
+import java.util.concurrent.CancellationException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+
+/// Turns an exception into one line and an exit status. `ZARRJET_TRACE=1` adds the stack trace.
+final class Failures {
+    private Failures() {}
+
+    static int report(Throwable failure, String command, Terminal terminal) {
+        if (failure instanceof Terminal.OutputFailure && describe(failure).contains("pipe")) {
+            return Main.PIPE_CLOSED;
+        }
+        String program = command.isEmpty() ? "zarrjet" : "zarrjet " + command;
+        if (isInterruption(failure)) {
+            terminal.printError(program + ": interrupted");
+            return Main.INTERRUPTED;
+        }
+        boolean misuse = failure instanceof IllegalArgumentException || failure instanceof IndexOutOfBoundsException;
+        String place = failure instanceof Terminal.OutputFailure ? "standard output: " : "";
+        String hint = misuse ? " (see \"" + program + " --help\")" : "";
+        terminal.printError(program + ": " + place + describe(failure) + hint);
+        if ("1".equals(System.getenv("ZARRJET_TRACE"))) {
+            java.io.StringWriter trace = new java.io.StringWriter();
+            failure.printStackTrace(new PrintWriter(trace));
+            trace.toString().replace("\t", "  ").lines().forEach(terminal::printError);
+        }
+        return misuse ? Main.MISUSED : Main.FAILED;
+    }
+
+    static boolean isInterruption(Throwable failure) {
+        return failure instanceof CancellationException || Thread.currentThread().isInterrupted();
+    }
+
+    static String describe(Throwable failure) {
+        return switch (failure) {
+            case UncheckedIOException e -> describe(Objects.requireNonNull(e.getCause()));
+            case NoSuchFileException e -> e.getFile() + ": no such file or folder";
+            case AccessDeniedException e -> e.getFile() + ": permission denied";
+            case OutOfMemoryError e -> "out of memory: " + e.getMessage();
+            case NullPointerException _, ClassCastException _ -> "internal error: " + failure;
+            default -> failure.getMessage() == null ? failure.toString() : failure.getMessage();
+        };
+    }
+}

@@ -1,0 +1,125 @@
+package io.zarrjet.cli;
+
+import java.nio.file.Files;
+import java.util.HexFormat;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
+import java.io.UncheckedIOException;
+import java.io.FilterOutputStream;
+
+/// Standard output and standard error. Lines are UTF-8, and control characters in them are shown as escapes, so that
+/// no name or value from a store can drive the terminal.
+final class Terminal {
+    private final OutputStream out;
+    private final OutputStream err;
+    private final boolean ofProcess;
+
+    /// Standard output cannot be written, most often because its reader has gone.
+    static final class OutputFailure extends UncheckedIOException {
+        private static final long serialVersionUID = 1;
+
+        OutputFailure(IOException cause) {
+            super(cause);
+        }
+    }
+
+    /// @param ofProcess whether these are the process's own descriptors 1 and 2
+    Terminal(OutputStream out, OutputStream err, boolean ofProcess) {
+        this.out = new FilterOutputStream(out) {
+            @Override
+            public void write(int value) {
+                write(new byte[] {(byte) value}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) {
+                try {
+                    out.write(bytes, offset, length);
+                } catch (IOException e) {
+                    throw new OutputFailure(e);
+                }
+            }
+
+            @Override
+            public void close() {}
+        };
+        this.err = err;
+        this.ofProcess = ofProcess;
+    }
+
+    /// Prints one line on standard output.
+    void println(String line) {
+        print(printable(line).concat("\n"));
+    }
+
+    /// Prints text as it is. It must hold nothing of a user's that has not been escaped.
+    void print(String text) {
+        try {
+            out.write(text.getBytes(StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw new OutputFailure(e);
+        }
+    }
+
+    /// Prints one line on standard error.
+    void printError(String line) {
+        printRawError(printable(line).concat("\n"));
+    }
+
+    void printRawError(String text) {
+        try {
+            err.write(text.getBytes(StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            // There is nowhere left to report it.
+        }
+    }
+
+    /// Standard output for bulk data, unbuffered. Closing it does nothing.
+    OutputStream bytes() {
+        return out;
+    }
+
+    boolean outputIsTerminal() {
+        return isTerminal(1);
+    }
+
+    boolean errorIsTerminal() {
+        return isTerminal(2);
+    }
+
+    /// Java can only tell whether input and output both are terminals, so ask Linux where it is there.
+    private boolean isTerminal(int descriptor) {
+        if (!ofProcess) {
+            return false;
+        }
+        try {
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd", Integer.toString(descriptor))).toString();
+            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty") || device.equals("/dev/console");
+        } catch (IOException | UnsupportedOperationException e) {
+            java.io.Console console = System.console();
+            return console != null && console.isTerminal();
+        }
+    }
+
+    /// The text with JSON's escapes for control characters, line separators and changes of writing direction.
+    static String printable(String text) {
+        StringBuilder shown = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '\n') {
+                shown.append("\\n");
+            } else if (isControl(c)) {
+                shown.append("\\u").append(HexFormat.of().toHexDigits(c));
+            } else {
+                shown.append(c);
+            }
+        }
+        return shown.toString();
+    }
+
+    static boolean isControl(char c) {
+        return Character.isISOControl(c) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    }
+}

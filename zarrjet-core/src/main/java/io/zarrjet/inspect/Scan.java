@@ -1,0 +1,112 @@
+package io.zarrjet.inspect;
+
+import io.zarrjet.nd.ArraySource;
+import java.util.function.BiConsumer;
+import java.util.concurrent.CancellationException;
+import io.zarrjet.nd.NdArray;
+import org.jspecify.annotations.Nullable;
+import io.zarrjet.nd.Region;
+
+/// Passes over all elements of a source in C order, a slab at a time.
+///
+/// The slabs take at most 256 MiB together, off the heap, plus the content of variable-length elements. Each chunk is
+/// decoded once if a layer of chunks fits in that, and else once for each slab that crosses it.
+public final class Scan {
+    static final long BUDGET = 256L << 20;
+
+    private final BiConsumer<Region, NdArray> visitor;
+    private @Nullable Thread visiting;
+    private @Nullable Throwable failure;
+
+    private Scan(BiConsumer<Region, NdArray> visitor) {
+        this.visitor = visitor;
+    }
+
+    /// Reads on the calling thread, and gives each slab to `visitor`, in order and one at a time. The visitor may
+    /// run on another thread while the next slab is read. It must not keep the values, which are contiguous. What
+    /// it throws ends the scan and is thrown from here.
+    public static void inOrder(ArraySource source, BiConsumer<Region, NdArray> visitor) {
+        inOrder(source, BUDGET, visitor);
+    }
+
+    static void inOrder(ArraySource source, long budget, BiConsumer<Region, NdArray> visitor) {
+        if (!Region.ofShape(source.shape()).isEmpty()) {
+            new Scan(visitor).run(source, new Layers(source, budget));
+        }
+    }
+
+    private void run(ArraySource source, Layers layers) {
+        long capacity = layers.largest();
+        boolean overlaps = layers.fitsTwice();
+        try (NdArray even = NdArray.allocate(source.dataType(), capacity);
+                NdArray odd = NdArray.allocate(source.dataType(), overlaps ? capacity : 0)) {
+            try {
+                boolean useOdd = false;
+                for (Region slab = layers.next(); slab != null; slab = layers.next()) {
+                    if (Thread.currentThread().isInterrupted()) {
+                        throw new CancellationException("interrupted");
+                    }
+                    NdArray values = front(useOdd ? odd : even, slab);
+                    source.readInto(slab, values);
+                    awaitVisitor();
+                    rethrow();
+                    if (overlaps) {
+                        startVisitor(slab, values);
+                        useOdd = !useOdd;
+                    } else {
+                        visitor.accept(slab, values);
+                    }
+                }
+            } finally {
+                awaitVisitor();
+            }
+            rethrow();
+        }
+    }
+
+    /// The start of a flat buffer in a region's shape. Variable-length content would pile up in a reused buffer, so
+    /// it gets a new one.
+    static NdArray front(NdArray buffer, Region region) {
+        return buffer.dataType().isVariableLength()
+                ? NdArray.allocate(buffer.dataType(), region.shape())
+                : NdArray.wrap(buffer.dataType(), buffer.segment(), region.shape());
+    }
+
+    private void startVisitor(Region slab, NdArray values) {
+        Thread thread = new Thread(
+                () -> {
+                    try (values) {
+                        visitor.accept(slab, values);
+                    } catch (RuntimeException | Error e) {
+                        failure = e;
+                    }
+                },
+                "zarrjet-scan");
+        thread.start();
+        visiting = thread;
+    }
+
+    /// An interrupt cannot cut this short, because the visitor still uses the buffer.
+    private void awaitVisitor() {
+        boolean interrupted = false;
+        while (visiting != null) {
+            try {
+                visiting.join();
+                visiting = null;
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void rethrow() {
+        if (failure instanceof RuntimeException e) {
+            throw e;
+        } else if (failure instanceof Error e) {
+            throw e;
+        }
+    }
+}
