@@ -102,6 +102,8 @@ class CodecContractTest {
         assertThat(java.waitFor()).as(Files.readString(log)).isZero();
     }
 
+    /// Calls the tests itself, since JUnit does not run in that JVM.
+    @SuppressWarnings("JUnitMethodInvoked")
     static final class WithoutNativeAccess {
         public static void main(String[] args) throws IOException {
             CodecContractTest test = new CodecContractTest();
