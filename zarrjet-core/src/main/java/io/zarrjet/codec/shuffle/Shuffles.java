@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 
 /// Moves between elements and planes, where a plane holds the same byte, or the same bit, of every element.
 ///
-/// The work goes tile by tile through two arrays that stay in the first-level cache. Bulk copies in and out cost
+/// The work goes tile by tile through arrays that stay in the first-level cache. Bulk copies in and out cost
 /// little, and loops over plain arrays are fast from the first milliseconds of a run, whatever kind of segment they are
 /// given, where loops over segments crawl until the optimizing compiler has inlined a deep stack of checks.
 ///
@@ -75,11 +75,7 @@ public final class Shuffles {
         if (count > 0) {
             Tile tile = TILES.take();
             try {
-                for (long first = 0; first < count; ) {
-                    first += forward
-                            ? tile.shuffle(size, elements, planes, first, count, bits)
-                            : tile.unshuffle(size, planes, elements, first, count, bits);
-                }
+                tile.run(size, elements, planes, forward, bits);
             } finally {
                 TILES.give(tile);
             }

@@ -3,60 +3,57 @@ package io.zarrjet.codec.shuffle;
 import io.zarrjet.io.memory.Layouts;
 import java.lang.foreign.MemorySegment;
 
-/// The working memory of a shuffle, and one step of it. Each step starts at element `first` of `count`, and returns
-/// how many elements it moved.
+/// The working memory of a shuffle, and where the shuffle stands.
 final class Tile implements AutoCloseable {
     /// With the rows, a tile about fills a small first-level cache.
     private static final int WORDS = 2048;
 
     private static final int BYTES = WORDS * Long.BYTES;
 
-    private final long[] elementWords = new long[WORDS];
-    private final long[][] rows = new long[Long.BYTES][WORDS / 2];
+    final long[] woven = new long[WORDS];
+    final long[][] rows = new long[Long.BYTES][WORDS / 2];
+    MemorySegment elements = MemorySegment.NULL;
+    MemorySegment planes = MemorySegment.NULL;
+    /// The tile starts at element `first` of `count`.
+    long first;
+
+    long count;
+
     private final byte[] elementBytes = new byte[BYTES];
     private final byte[] planeBytes = new byte[BYTES];
 
-    /// With `bits`, elements have 8 bytes, and their bits are transposed first.
-    int shuffle(int size, MemorySegment elements, MemorySegment planes, long first, long count, boolean bits) {
-        int words = words(size, count - first);
-        if (words == 0) {
-            return shuffleSingly(size, elements, planes, first, count, bits);
+    /// Moves all whole elements. With `bits`, elements have 8 bytes, and their bits are transposed too.
+    void run(int size, MemorySegment elements, MemorySegment planes, boolean forward, boolean bits) {
+        this.elements = elements;
+        this.planes = planes;
+        count = elements.byteSize() / size;
+        first = 0;
+        try {
+            if (Plans.covers(size)) {
+                byWords(Plans.of(size, forward, bits), WORDS / size);
+            }
+            // Other sizes, and the last few elements.
+            while (first < count) {
+                first += forward ? shuffleSingly(size, bits) : unshuffleSingly(size, bits);
+            }
+        } finally {
+            // A pooled tile must not keep the caller's memory reachable.
+            this.elements = MemorySegment.NULL;
+            this.planes = MemorySegment.NULL;
         }
-        MemorySegment.copy(elements, Layouts.LONG, first * size, elementWords, 0, words * size);
-        if (bits) {
-            Transposes.bits(elementWords, words * size);
-        }
-        Transposes.shuffle(size, elementWords, rows, words);
-        for (int plane = 0; plane < size; plane++) {
-            MemorySegment.copy(rows[plane], 0, planes, Layouts.LONG, plane * count + first, words);
-        }
-        return words * Long.BYTES;
     }
 
-    int unshuffle(int size, MemorySegment planes, MemorySegment elements, long first, long count, boolean bits) {
-        int words = words(size, count - first);
-        if (words == 0) {
-            return unshuffleSingly(size, planes, elements, first, count, bits);
+    private void byWords(Step[] plan, int maxWords) {
+        while (count - first >= Long.BYTES) {
+            int words = (int) Math.min(maxWords, (count - first) / Long.BYTES);
+            for (Step step : plan) {
+                step.run(this, words);
+            }
+            first += (long) words * Long.BYTES;
         }
-        for (int plane = 0; plane < size; plane++) {
-            MemorySegment.copy(planes, Layouts.LONG, plane * count + first, rows[plane], 0, words);
-        }
-        Transposes.unshuffle(size, rows, elementWords, words);
-        if (bits) {
-            Transposes.bits(elementWords, words * size);
-        }
-        MemorySegment.copy(elementWords, 0, elements, Layouts.LONG, first * size, words * size);
-        return words * Long.BYTES;
     }
 
-    /// How many words of each plane the next step takes; 0 for sizes without a kernel, and for the last few
-    /// elements.
-    private static int words(int size, long left) {
-        return size == 2 || size == 4 || size == 8 ? (int) Math.min(WORDS / size, left / Long.BYTES) : 0;
-    }
-
-    private int shuffleSingly(
-            int size, MemorySegment elements, MemorySegment planes, long first, long count, boolean bits) {
+    private int shuffleSingly(int size, boolean bits) {
         if (size > BYTES) {
             for (int plane = 0; plane < size; plane++) {
                 planes.set(Layouts.BYTE, plane * count + first, elements.get(Layouts.BYTE, first * size + plane));
@@ -77,8 +74,7 @@ final class Tile implements AutoCloseable {
         return length;
     }
 
-    private int unshuffleSingly(
-            int size, MemorySegment planes, MemorySegment elements, long first, long count, boolean bits) {
+    private int unshuffleSingly(int size, boolean bits) {
         if (size > BYTES) {
             for (int plane = 0; plane < size; plane++) {
                 elements.set(Layouts.BYTE, first * size + plane, planes.get(Layouts.BYTE, plane * count + first));
@@ -101,9 +97,9 @@ final class Tile implements AutoCloseable {
 
     private void transposeBits(int words) {
         MemorySegment bytes = MemorySegment.ofArray(elementBytes);
-        MemorySegment.copy(bytes, Layouts.LONG, 0, elementWords, 0, words);
-        Transposes.bits(elementWords, words);
-        MemorySegment.copy(elementWords, 0, bytes, Layouts.LONG, 0, words);
+        MemorySegment.copy(bytes, Layouts.LONG, 0, woven, 0, words);
+        new Step.TransposeBits(1).run(this, words);
+        MemorySegment.copy(woven, 0, bytes, Layouts.LONG, 0, words);
     }
 
     @Override

@@ -1,0 +1,66 @@
+package io.zarrjet.codec.shuffle;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/// The steps that shuffle a tile of 2-, 4- or 8-byte elements: transposes of bytes within 64-bit words.
+///
+/// There is one row of words for each plane. Number a byte by its row, its word and its place in the word; a shuffle
+/// only permutes the bits of that number. A round exchanges one bit of the row with one bit of the place, by swapping
+/// the odd bytes, shorts or ints of one row with the even ones of another. After three rounds every word holds whole
+/// elements, and the rows need only be woven together. The same steps in reverse order undo it.
+final class Plans {
+    private static final long[] EVEN_LANES = {0x00ff00ff00ff00ffL, 0x0000ffff0000ffffL, 0x00000000ffffffffL};
+
+    /// By size, then without and with a transpose of each element's bits. Null for other sizes.
+    private static final Step[][][] UNSHUFFLES = new Step[Long.BYTES + 1][][];
+
+    private static final Step[][][] SHUFFLES = new Step[Long.BYTES + 1][][];
+
+    static {
+        for (int size = 2; size <= Long.BYTES; size *= 2) {
+            UNSHUFFLES[size] = new Step[][] {make(size, false, false), make(size, false, true)};
+            SHUFFLES[size] = new Step[][] {make(size, true, false), make(size, true, true)};
+        }
+    }
+
+    private Plans() {}
+
+    static boolean covers(int size) {
+        return size == 2 || size == 4 || size == 8;
+    }
+
+    static Step[] of(int size, boolean forward, boolean bits) {
+        return (forward ? SHUFFLES : UNSHUFFLES)[size][bits ? 1 : 0];
+    }
+
+    private static Step[] make(int size, boolean forward, boolean bits) {
+        List<Step> steps = new ArrayList<>();
+        for (int plane = 0; plane < size; plane++) {
+            steps.add(forward ? new Step.StorePlane(plane) : new Step.LoadPlane(plane));
+        }
+        for (int round = 0; round < EVEN_LANES.length; round++) {
+            int bit = 1 << (round % Integer.numberOfTrailingZeros(size));
+            for (int row = 0; row < size; row++) {
+                if ((row & bit) == 0) {
+                    steps.add(new Step.Swap(row, row | bit, Byte.SIZE << round, EVEN_LANES[round]));
+                }
+            }
+        }
+        steps.add(
+                switch (size) {
+                    case 2 -> forward ? new Step.Deal2() : new Step.Weave2();
+                    case 4 -> forward ? new Step.Deal4() : new Step.Weave4();
+                    default -> forward ? new Step.Deal8() : new Step.Weave8();
+                });
+        if (bits) {
+            steps.add(new Step.TransposeBits(size));
+        }
+        steps.add(forward ? new Step.LoadElements(size) : new Step.StoreElements(size));
+        if (forward) {
+            Collections.reverse(steps);
+        }
+        return steps.toArray(new Step[0]);
+    }
+}
