@@ -84,8 +84,8 @@ public final class InnerBatch implements Work.Held {
     }
 
     /// Moves the bytes to the end of a shard, and enters their places in its index.
-    void placeIn(Sink shard, long[] entries, BitSet placed) {
-        long offset = shard.size();
+    void placeIn(Sink shard, long origin, long[] entries, BitSet placed) {
+        long offset = shard.size() - origin;
         for (int i = 0; i < count; i++) {
             entries[2 * numbers[i]] = lengths[i] < 0 ? ShardIndex.ABSENT : offset;
             entries[2 * numbers[i] + 1] = lengths[i];

@@ -15,37 +15,41 @@ public final class ShardBuilder {
     private final ShardCodec codec;
     private final Sink out;
     private final Work work;
+    /// Where the shard starts in `out`. A nested shard follows its neighbours, and counts offsets from its own start.
+    private final long origin;
+
     private final long[] entries;
     private final BitSet placed;
     private @Nullable Consumer<ByteSource> indexAtStart;
 
     public ShardBuilder(ShardCodec codec, Sink out, Work work) {
-        this(codec, out, work, ShardIndex.emptyEntries(codec.innerCount()), new BitSet());
+        this(codec, out, work, out.size(), ShardIndex.emptyEntries(codec.innerCount()), new BitSet());
     }
 
-    private ShardBuilder(ShardCodec codec, Sink out, Work work, long[] entries, BitSet placed) {
+    private ShardBuilder(ShardCodec codec, Sink out, Work work, long origin, long[] entries, BitSet placed) {
         this.codec = codec;
         this.out = out;
         this.work = work;
+        this.origin = origin;
         this.entries = entries;
         this.placed = placed;
     }
 
     /// A builder that keeps the inner chunks of an old shard where they are. `out` must start at that shard's end.
     public static ShardBuilder after(ShardIndex old, ShardCodec codec, Sink out, Work work) {
-        return new ShardBuilder(codec, out, work, old.entries().clone(), new BitSet());
+        return new ShardBuilder(codec, out, work, 0, old.entries().clone(), new BitSet());
     }
 
     /// A builder that goes on from here and leaves this one as it is. `next` must start where this one's sink ends.
     public ShardBuilder fork(Sink next) {
-        ShardBuilder fork = new ShardBuilder(codec, next, work, entries.clone(), (BitSet) placed.clone());
+        ShardBuilder fork = new ShardBuilder(codec, next, work, origin, entries.clone(), (BitSet) placed.clone());
         fork.indexAtStart = indexAtStart;
         return fork;
     }
 
     /// The entries so far.
     public ShardIndex index() {
-        return new ShardIndex(entries, out.size());
+        return new ShardIndex(entries, out.size() - origin);
     }
 
     /// Whether an inner chunk was added, even if as an absent one.
@@ -57,7 +61,7 @@ public final class ShardBuilder {
         if (codec.index().atStart() && indexAtStart == null && batch.size() > 0) {
             indexAtStart = out.skip(codec.index().size());
         }
-        batch.placeIn(out, entries, placed);
+        batch.placeIn(out, origin, entries, placed);
     }
 
     /// Adds the changed inner chunks, and between them, as stored bytes, those of `old` that are not yet placed.
