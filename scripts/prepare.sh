@@ -46,6 +46,9 @@ rebuild() {
   build=$(mktemp -d "$state/build.XXXXXX") && chmod 755 "$build" && mkdir "$build/lib" &&
     mv "$out"/dependency/*.jar "$out"/zarrjet-cli-*.jar "$build/lib" || return 1
   make_cacheable "$build"/lib/picocli-*.jar
+  # The AWS SDK's many jars go last on the class path: each one in front of a wanted class would be opened.
+  local s3=("$build"/lib/s3-*.jar)
+  mkdir "$build/lib/aws" && mv "$build"/lib/*-"${s3[0]##*/s3-}" "$build/lib/aws" || return 1
   {
     printf '%s\n' pom.xml .mvn
     for module in zarrjet-*; do
