@@ -27,7 +27,7 @@ public final class Epochs {
             return Path.of(store.locate(prefix)).toAbsolutePath().normalize().toString();
         }
         if (store.traits().isRemote()) {
-            String url = store.locate(prefix);
+            String url = store.cacheScope().concat("\0").concat(store.locate(prefix));
             return url.endsWith("/") ? url : url.concat("/");
         }
         synchronized (UNNAMED) {

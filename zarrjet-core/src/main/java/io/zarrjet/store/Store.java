@@ -55,6 +55,12 @@ public interface Store extends AutoCloseable {
     /// The path or URL of a key or prefix, for messages. It holds no secret.
     String locate(String key);
 
+    /// What decides, besides [#locate], which data a remote store holds: a URL's query, say, or a server's address.
+    /// Caches are shared between stores that agree on both. It may hold secrets, and is never shown.
+    default String cacheScope() {
+        return "";
+    }
+
     /// Starts a value that is written piece by piece. By default the pieces wait in memory, or past a few megabytes
     /// in a temporary file, and are then [#put].
     default Upload upload(String key) {

@@ -12,6 +12,7 @@ import io.zarrjet.store.StoreTraits;
 import io.zarrjet.store.common.Keys;
 import io.zarrjet.store.remote.Downloads;
 import io.zarrjet.store.remote.Requests;
+import java.net.URI;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -112,6 +113,15 @@ record S3Store(Bucket bucket, Downloads downloads, String root) implements Store
     @Override
     public StoreTraits traits() {
         return bucket.requests().traits();
+    }
+
+    @Override
+    public String cacheScope() {
+        return bucket.client()
+                .serviceClientConfiguration()
+                .endpointOverride()
+                .map(URI::toString)
+                .orElse("");
     }
 
     @Override

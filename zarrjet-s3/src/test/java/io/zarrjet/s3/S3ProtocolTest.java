@@ -63,6 +63,15 @@ class S3ProtocolTest {
     }
 
     @Test
+    void bucketsOfOneNameOnTwoServersShareNoCache() {
+        try (LoopbackServer second = LoopbackServer.serving(backing);
+                Store same = Store.open("s3://bucket/root", options);
+                Store other = Store.open("s3://bucket/root", TestBucket.at(second.url()))) {
+            assertThat(store.cacheScope()).isEqualTo(same.cacheScope()).isNotEqualTo(other.cacheScope());
+        }
+    }
+
+    @Test
     void anonymousRequestsAreNotSigned() {
         try (Store anonymous =
                 Store.open("s3://bucket", options.withAnonymous(true).withHeader("X-Extra", "1"))) {

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class HttpStore implements Store, Origin {
     private final String base;
     private final String query;
+    private final String scope;
     private final Client client;
     private final Downloads downloads;
     private final StoreTraits traits;
@@ -45,6 +46,7 @@ public final class HttpStore implements Store, Origin {
                 .append(path.endsWith("/") ? "" : "/")
                 .toString();
         this.query = uri.getRawQuery() == null ? "" : "?".concat(uri.getRawQuery());
+        this.scope = authority.concat(query).concat(options.headers().toString());
         boolean login = at >= 0 && !options.headers().containsKey("authorization");
         this.client =
                 new Client(login ? options.withHeader("Authorization", basic(authority.substring(0, at))) : options);
@@ -124,6 +126,11 @@ public final class HttpStore implements Store, Origin {
     @Override
     public StoreTraits traits() {
         return traits;
+    }
+
+    @Override
+    public String cacheScope() {
+        return scope;
     }
 
     @Override

@@ -16,6 +16,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /// An open zip file and the changes made to it, which wait in a temporary file until it is closed.
@@ -27,6 +28,9 @@ final class Archive {
     /// The comment of a zip whose keys start at its top, however much it looks like a zipped folder.
     static final byte[] ROOTED = "Zarr store at the top level (Zarrjet zip 1)".getBytes(StandardCharsets.US_ASCII);
 
+    private static final AtomicLong OPENINGS = new AtomicLong();
+
+    private final long number = OPENINGS.incrementAndGet();
     private final Store host;
     private final String key;
     private final @Nullable Path stagingFolder;
@@ -48,6 +52,11 @@ final class Archive {
         this.identity = opened.unchanged() instanceof Condition.IfVersion known
                 ? known.version().concat(" ")
                 : "";
+    }
+
+    /// Tells this opening from every other in the process.
+    long number() {
+        return number;
     }
 
     ZipFile opened() {

@@ -161,6 +161,12 @@ public final class ZipStore implements Store {
         return archive.host().traits().withListable(true).withAppendable(false);
     }
 
+    /// Each opening has a version of the zip, and changes, of its own.
+    @Override
+    public String cacheScope() {
+        return Long.toString(archive.number());
+    }
+
     @Override
     public String locate(String key) {
         StringBuilder path =

@@ -1,0 +1,223 @@
+package io.zarrjet;
+
+import static io.zarrjet.store.StoreContract.inParallel;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.zarrjet.io.PermissionDeniedException;
+import io.zarrjet.io.StoreException;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.store.Condition;
+import io.zarrjet.store.Store;
+import io.zarrjet.store.StoreOptions;
+import io.zarrjet.testing.LoopbackServer;
+import io.zarrjet.testing.LoopbackServer.Quirk;
+import io.zarrjet.testing.LoopbackServer.Request;
+import io.zarrjet.testing.LoopbackServer.Response;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// Reads over HTTP through the public API, with the requests counted by the server.
+class RemoteReadTest {
+    private static final int SHARD = 8000;
+    private static final int INNER = 500;
+    private static final int SHARDS = 12;
+    private static final ZarrOptions HASTY =
+            ZarrOptions.readOnly().withStore(StoreOptions.defaults().withRetryDelay(Duration.ofMillis(1)));
+
+    private final Store backing = Store.memory();
+    private final ZarrGroup root = Zarr.createGroup(backing);
+    // A name of its own, since caches know an array by its URL and ports are used again.
+    private final String name = UUID.randomUUID().toString();
+    private final ZarrArray local = Zarr.newArray(DataType.INT32, SHARDS * SHARD)
+            .chunks(INNER)
+            .shards(SHARD)
+            .compressor(Compressor.zstd(1))
+            .fillValue(-1)
+            .create(root, name);
+    private final int[] values = new Random(1).ints(SHARDS * SHARD).toArray();
+    private final LoopbackServer server = LoopbackServer.serving(backing);
+
+    @BeforeEach
+    void write() {
+        local.write(NdArray.of(values, values.length));
+    }
+
+    @AfterEach
+    void stop() {
+        server.close();
+    }
+
+    private ZarrArray open(ZarrOptions options) {
+        return Zarr.openArray(server.url() + "/" + name, options);
+    }
+
+    /// Checks the values of a range, and returns the requests that it took.
+    private int read(ZarrArray array, int from, int to) {
+        server.clearLog();
+        assertThat(array.read(from + ":" + to).toIntArray()).isEqualTo(Arrays.copyOfRange(values, from, to));
+        return server.requests().size();
+    }
+
+    @Test
+    void openingAndEachWholeShardTakeOneRequest() {
+        ZarrArray array = open(HASTY);
+        assertThat(server.requests()).hasSize(1);
+        assertThat(read(array, SHARD, 2 * SHARD)).isEqualTo(1);
+        assertThat(read(array, 0, values.length)).isEqualTo(SHARDS);
+    }
+
+    @Test
+    void anInnerChunkTakesTwoRequestsAndThenOne() {
+        ZarrArray array = open(HASTY);
+        assertThat(read(array, 0, INNER)).isEqualTo(2);
+        assertThat(read(array, 5 * INNER, 6 * INNER)).isEqualTo(1);
+        assertThat(server.bytesSent()).isLessThan(4 * INNER + 100);
+    }
+
+    @Test
+    void nearbyRangesAreMerged() {
+        ZarrArray array = open(HASTY);
+        read(array, 0, 1);
+        server.clearLog();
+        assertThat(array.read("0:3000:1000").toIntArray()).containsExactly(values[0], values[1000], values[2000]);
+        assertThat(server.requests()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void aConsolidatedHierarchyTakesOneRequest(int format) {
+        Store store = Store.memory();
+        ZarrGroup group = Zarr.createGroup(store, ZarrOptions.readWrite().withZarrFormat(format));
+        Zarr.newArray(DataType.INT32, 7).zarrFormat(format).create(group.createGroup("g", Map.of("k", "v")), "a");
+        group.consolidate();
+        try (LoopbackServer other = LoopbackServer.serving(store)) {
+            ZarrGroup remote = Zarr.openGroup(other.url(), HASTY.withZarrFormat(format));
+            assertThat(remote.walk()).containsKeys("g", "g/a");
+            assertThat(remote.group("g").attributes()).containsEntry("k", "v");
+            assertThat(remote.array("g/a").shape()).containsExactly(7);
+            assertThat(other.requests()).hasSize(1);
+        }
+    }
+
+    @Test
+    void threadsThatWantOneCachedChunkFetchItOnce() {
+        ZarrArray array = open(HASTY.withCache(ChunkCache.ofBytes(1 << 20)));
+        read(array, INNER, INNER + 1);
+        server.clearLog();
+        server.intercept(_ -> {
+            LockSupport.parkNanos(50_000_000);
+            return null;
+        });
+        inParallel(
+                8, i -> assertThat(array.read(i + ":" + (i + 1)).toIntArray()).containsExactly(values[i]));
+        assertThat(server.requests()).hasSize(1);
+    }
+
+    /// Changes all of the first shard, and with that the place of each inner chunk in it.
+    private void replaceShard() {
+        Arrays.setAll(values, i -> i < SHARD ? i % 7 : values[i]);
+        local.write("0:" + SHARD, NdArray.of(Arrays.copyOf(values, SHARD), SHARD));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"IGNORES_IF_MATCH", "WEAK_ETAG", "NO_ETAG", "NO_CONTENT_LENGTH"})
+    void aCachedIndexNeverMeetsAReplacedShard(Quirk quirk) {
+        server.quirks(quirk);
+        ZarrArray array = open(HASTY);
+        read(array, 0, INNER);
+        replaceShard();
+        read(array, INNER, 2 * INNER);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"IGNORES_IF_MATCH", "WEAK_ETAG", "NO_ETAG", "NO_CONTENT_LENGTH"})
+    void aShardReplacedBetweenItsIndexAndItsDataIsReadAgain(Quirk quirk) {
+        ZarrArray array = open(HASTY);
+        AtomicInteger seen = new AtomicInteger();
+        server.quirks(quirk).intercept(_ -> {
+            if (seen.incrementAndGet() == 2) {
+                replaceShard();
+            }
+            return null;
+        });
+        assertThat(array.read(INNER + ":" + 2 * INNER).toIntArray())
+                .isEqualTo(IntStream.range(INNER, 2 * INNER).map(i -> i % 7).toArray());
+    }
+
+    @Test
+    void aDeletedShardReadsAsFillAlthoughItsIndexIsCached() {
+        ZarrArray array = open(HASTY);
+        read(array, 0, INNER);
+        backing.delete(name + "/c/0", Condition.ALWAYS);
+        assertThat(array.read("0:2").toIntArray()).containsExactly(-1, -1);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void quirksChangeNoValue(Quirk quirk) {
+        server.quirks(quirk);
+        ZarrArray array = open(HASTY);
+        read(array, 700, 2 * SHARD + 900);
+        read(array, 1700, 1800);
+    }
+
+    @Test
+    void failingOneRequestInFiveChangesNoValue() {
+        server.failOneInFive(5);
+        ZarrArray array = open(HASTY);
+        Random random = new Random(5);
+        for (int i = 0; i < 30; i++) {
+            int from = random.nextInt(values.length);
+            read(array, from, random.nextInt(from, values.length) + 1);
+        }
+        assertThat(server.faults()).isGreaterThan(20);
+    }
+
+    @Test
+    void aServerThatAlwaysFailsGivesAnErrorWithTheUrlAndStatus() {
+        ZarrArray array = open(HASTY);
+        server.intercept(_ -> Response.of(503));
+        assertThatThrownBy(array::read)
+                .isInstanceOf(StoreException.class)
+                .hasMessageContainingAll(server.url() + "/" + name + "/c/", "503");
+        server.clearLog();
+        assertThatThrownBy(() -> open(HASTY)).hasMessageContainingAll(server.url(), "503");
+        assertThat(server.requests()).extracting(Request::key).containsOnly(name + "/zarr.json");
+    }
+
+    @Test
+    void aForbiddenChunkNamesTheOptionThatMakesItAbsent() {
+        Store store = Store.memory();
+        Zarr.newArray(DataType.INT32, 2).zarrFormat(2).fillValue(9).create(store);
+        try (LoopbackServer other = LoopbackServer.serving(store).quirks(Quirk.FORBIDS_ABSENT)) {
+            ZarrArray strict = Zarr.openArray(other.url());
+            assertThatThrownBy(strict::read)
+                    .isInstanceOf(PermissionDeniedException.class)
+                    .hasMessageContaining("--forbidden-as-absent");
+            ZarrOptions lenient = HASTY.withStore(StoreOptions.defaults().withForbiddenAsAbsent(true));
+            assertThat(Zarr.openArray(other.url(), lenient).read().toIntArray()).containsExactly(9, 9);
+        }
+    }
+
+    @Test
+    void urlsThatDifferOnlyInTheirQueryShareNoCachedChunk() {
+        ZarrOptions cached = HASTY.withCache(ChunkCache.ofBytes(1 << 20));
+        read(Zarr.openArray(server.url() + "/" + name + "?revision=1", cached), 0, INNER);
+        replaceShard();
+        read(Zarr.openArray(server.url() + "/" + name + "?revision=2", cached), 0, INNER);
+    }
+}
