@@ -18,6 +18,7 @@ module io.zarrjet {
     exports io.zarrjet.inspect;
     exports io.zarrjet.io;
     exports io.zarrjet.nd;
+    exports io.zarrjet.npy;
     exports io.zarrjet.store;
     exports io.zarrjet.store.common to
             io.zarrjet.s3;

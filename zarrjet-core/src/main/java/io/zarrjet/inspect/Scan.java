@@ -1,5 +1,12 @@
 package io.zarrjet.inspect;
 
+import java.util.concurrent.atomic.AtomicReference;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import io.zarrjet.io.UnsupportedFeatureException;
+import java.lang.foreign.ValueLayout;
 import io.zarrjet.nd.ArraySource;
 import java.util.function.BiConsumer;
 import java.util.concurrent.CancellationException;
@@ -27,6 +34,37 @@ public final class Scan {
     /// it throws ends the scan and is thrown from here.
     public static void inOrder(ArraySource source, BiConsumer<Region, NdArray> visitor) {
         inOrder(source, BUDGET, visitor);
+    }
+
+    /// Writes the elements as they lie in memory: little-endian, in C order. The stream stays open.
+    ///
+    /// @throws UnsupportedFeatureException for a variable-length type
+    public static void writeRaw(ArraySource source, OutputStream out) throws IOException {
+        if (source.dataType().isVariableLength()) {
+            throw new UnsupportedFeatureException(source.dataType() + " elements have no raw form");
+        }
+        byte[] window = new byte[1 << 16];
+        AtomicReference<@Nullable IOException> failed = new AtomicReference<>();
+        try {
+            inOrder(source, (_, values) -> {
+                MemorySegment bytes = values.segment();
+                for (long at = 0; at < bytes.byteSize(); at += window.length) {
+                    int length = (int) Math.min(window.length, bytes.byteSize() - at);
+                    MemorySegment.copy(bytes, ValueLayout.JAVA_BYTE, at, window, 0, length);
+                    try {
+                        out.write(window, 0, length);
+                    } catch (IOException e) {
+                        failed.set(e);
+                        throw new UncheckedIOException(e);
+                    }
+                }
+            });
+        } catch (UncheckedIOException e) {
+            if (failed.get() instanceof IOException ofTheStream) {
+                throw ofTheStream;
+            }
+            throw e;
+        }
     }
 
     static void inOrder(ArraySource source, long budget, BiConsumer<Region, NdArray> visitor) {

@@ -11,15 +11,15 @@ import org.jspecify.annotations.Nullable;
 /// Reverses the big-endian numbers of stored elements, in place.
 ///
 /// @param runs where an element has such numbers
-record ByteSwap(int itemSize, List<Run> runs) {
+public record ByteSwap(int itemSize, List<Run> runs) {
     private static final long EVEN_BYTES = 0x00ff00ff00ff00ffL;
 
     /// `length` bytes from `offset` on, made of numbers that are `width` bytes wide.
-    record Run(int offset, int length, int width) {}
+    public record Run(int offset, int length, int width) {}
 
     /// Null if the elements are stored as they are in memory. A Zarr v2 record can mix byte orders: its `swap`
     /// setting lists the offset and width of each big-endian number.
-    static @Nullable ByteSwap of(CodecSpec spec, DataType type) {
+    public static @Nullable ByteSwap of(CodecSpec spec, DataType type) {
         List<Run> runs = new ArrayList<>();
         if (spec.configuration().get("swap") instanceof List<?> numbers) {
             for (Object number : numbers) {
@@ -56,7 +56,7 @@ record ByteSwap(int itemSize, List<Run> runs) {
     }
 
     /// Swaps a run of whole elements.
-    void apply(MemorySegment elements) {
+    public void apply(MemorySegment elements) {
         long size = elements.byteSize();
         if (runs.getFirst().length() == itemSize) {
             swap(elements, 0, size, runs.getFirst().width());
