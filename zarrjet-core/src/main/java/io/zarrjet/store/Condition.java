@@ -4,6 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /// What must be true of a key for a write to happen. The check and the write are one atomic step.
 public sealed interface Condition {
+    // No default methods here: initializing a record would then initialize this interface, which could deadlock.
+
     /// No condition.
     Condition ALWAYS = new Always();
 
@@ -21,19 +23,29 @@ public sealed interface Condition {
     }
 
     /// Whether this holds for a key whose value has `version`, which is null if there is no value.
-    default boolean holdsFor(@Nullable String version) {
-        if (this instanceof IfVersion wanted) {
-            return wanted.version().equals(version);
-        }
-        return this instanceof Always || version == null;
-    }
+    boolean holdsFor(@Nullable String version);
 
     /// See [#ALWAYS].
-    record Always() implements Condition {}
+    record Always() implements Condition {
+        @Override
+        public boolean holdsFor(@Nullable String version) {
+            return true;
+        }
+    }
 
     /// See [#IF_ABSENT].
-    record IfAbsent() implements Condition {}
+    record IfAbsent() implements Condition {
+        @Override
+        public boolean holdsFor(@Nullable String version) {
+            return version == null;
+        }
+    }
 
     /// The key has a value with this [Snapshot#version].
-    record IfVersion(String version) implements Condition {}
+    record IfVersion(String version) implements Condition {
+        @Override
+        public boolean holdsFor(@Nullable String version) {
+            return this.version.equals(version);
+        }
+    }
 }

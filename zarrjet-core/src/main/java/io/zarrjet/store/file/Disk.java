@@ -60,6 +60,7 @@ final class Disk {
 
     /// A replacement has another inode, and an append another size. Uploads stamp the time to the clock's full
     /// precision, which tells versions apart where an inode is used again.
+    @SuppressWarnings("UnnecessaryStringBuilder") // Linking a concatenation costs start-up time.
     static String version(BasicFileAttributes attributes) {
         return new StringBuilder()
                 .append(attributes.fileKey())

@@ -39,6 +39,7 @@ final class FileListing extends Spliterators.AbstractSpliterator<Store.Entry> {
         return StreamSupport.stream(listing, false).onClose(listing::close);
     }
 
+    @SuppressWarnings("StreamResourceLeak") // Closed when its level ends, or with the listing.
     private void enter(Path folder, String prefix) throws IOException {
         for (Level above : levels) {
             if (Files.isSymbolicLink(folder) && Files.isSameFile(above.folder, folder)) {

@@ -92,11 +92,7 @@ final class Archive {
             if (!holds(name, condition)) {
                 return false;
             }
-            String version = new StringBuilder("new ")
-                    .append(++writes)
-                    .append(' ')
-                    .append(crc)
-                    .toString();
+            String version = "new " + ++writes + " " + crc;
             members.put(name, Member.staged(stored, staged, crc, version));
             changed.add(name);
             return true;

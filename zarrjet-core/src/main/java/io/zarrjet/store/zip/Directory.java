@@ -112,6 +112,7 @@ record Directory(NavigableMap<String, Member> members, long end, byte[] comment)
     }
 
     /// Adds the member whose record comes first, and returns the record's length.
+    @SuppressWarnings("UnnecessaryStringBuilder") // Linking a concatenation costs start-up time.
     private long add(MemorySegment entry) {
         if (entry.get(INT, 0) != ENTRY_SIGNATURE) {
             throw damaged("a record has the wrong signature");
