@@ -102,7 +102,7 @@ sealed interface Picks {
     record Listed(long[] indices, int[] slots, int from, int to, long origin) implements Picks {
         @Override
         public long count() {
-            return to - from;
+            return (long) to - from;
         }
 
         @Override
