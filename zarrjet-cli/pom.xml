@@ -31,6 +31,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.zarrjet</groupId>
+      <artifactId>zarrjet-openpmd</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

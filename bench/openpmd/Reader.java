@@ -1,0 +1,64 @@
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.openpmd.Iteration;
+import io.zarrjet.openpmd.Particles;
+import io.zarrjet.openpmd.Range;
+import io.zarrjet.openpmd.Series;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+
+/// Zarrjet's side of compare.py. Prints the median time, the memory after opening and at its peak, and a sum.
+public final class Reader {
+    private static final List<String> QUANTITIES = List.of("x", "y", "z", "ux", "uy", "uz", "w");
+    private static final int WARM_UP = 7;
+    private static final int TIMED = 7;
+
+    public static void main(String[] arguments) throws IOException {
+        try (Series series = Series.open(arguments[0])) {
+            double before = megabytes("VmRSS");
+            double[] millis = new double[WARM_UP + TIMED];
+            double total = 0;
+            for (int round = 0; round < millis.length; round++) {
+                long start = System.nanoTime();
+                List<NdArray> result = read(series.iteration(0), arguments[1]);
+                millis[round] = (System.nanoTime() - start) / 1e6;
+                total = 0;
+                for (NdArray values : result) {
+                    total += sum(values.segment(), values.size());
+                    values.close();
+                }
+            }
+            Arrays.sort(millis, WARM_UP, millis.length);
+            System.out.println(millis[WARM_UP + TIMED / 2] + " " + before + " " + megabytes("VmHWM") + " " + total);
+        }
+    }
+
+    private static List<NdArray> read(Iteration iteration, String task) {
+        if (task.equals("field")) {
+            return List.of(iteration.field("E/x").read());
+        }
+        Range[] ranges = task.equals("filtered") ? new Range[] {Range.above("ux", 1)} : new Range[0];
+        Particles particles = iteration.species("electrons").read(QUANTITIES, ranges);
+        return QUANTITIES.stream().map(particles::column).toList();
+    }
+
+    private static double sum(MemorySegment values, long count) {
+        double sum = 0;
+        for (long i = 0; i < count; i++) {
+            sum += values.getAtIndex(ValueLayout.JAVA_DOUBLE_UNALIGNED, i);
+        }
+        return sum;
+    }
+
+    private static double megabytes(String name) throws IOException {
+        String line = Files.readAllLines(Path.of("/proc/self/status")).stream()
+                .filter(each -> each.startsWith(name))
+                .findFirst()
+                .orElseThrow();
+        return Long.parseLong(line.split("\\s+")[1]) * 1024 / 1e6;
+    }
+}

@@ -1,0 +1,109 @@
+package io.zarrjet.openpmd;
+
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.Complex;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
+import io.zarrjet.openpmd.tree.Attributes;
+import io.zarrjet.openpmd.tree.Constant;
+import io.zarrjet.openpmd.tree.Dataset;
+import io.zarrjet.openpmd.tree.Node;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// One array of a mesh or of a particle record, as it is stored: without [#unitSI] applied.
+///
+/// Only the written blocks that meet a region are read. All else is NaN, or 0 for integers, unless the file names a
+/// fill value of its own.
+public final class RecordComponent implements ArraySource {
+    private final Node node;
+    final Dataset values;
+
+    RecordComponent(Node node, long @Nullable [] impliedShape) {
+        this.node = node;
+        Dataset stored = node.dataset();
+        values = stored != null ? stored : constant(node, impliedShape);
+    }
+
+    /// Whether a record is its own only component.
+    static boolean isScalar(Node record) {
+        return record.names().isEmpty() && (record.attributes().containsKey("value") || record.dataset() != null);
+    }
+
+    private static Dataset constant(Node node, long @Nullable [] impliedShape) {
+        Attributes attributes = new Attributes(node);
+        Object value = node.attributes().get("value");
+        NdArray scalar = switch (value instanceof List<?> one && one.size() == 1 ? one.getFirst() : value) {
+            case Double real -> NdArray.scalar(DataType.FLOAT64, real);
+            case Long integer -> NdArray.scalar(DataType.INT64, integer);
+            case BigInteger big when big.signum() > 0 && big.bitLength() <= 64 -> NdArray.scalar(DataType.UINT64, big);
+            case Boolean flag -> NdArray.scalar(DataType.BOOL, flag);
+            case List<?> pair
+            when pair.size() == 2 -> {
+                double[] parts = attributes.perAxis("value", 2, 0);
+                yield NdArray.scalar(DataType.COMPLEX128, new Complex(parts[0], parts[1]));
+            }
+            case null, default -> throw attributes.wrong("value", "a number, as there is no dataset");
+        };
+        boolean implied = impliedShape != null && !attributes.has("shape");
+        return new Constant(
+                node.location(), scalar, impliedShape != null && implied ? impliedShape : attributes.integers("shape"));
+    }
+
+    /// The factor that turns a stored value into SI units.
+    public double unitSI() {
+        return new Attributes(node).number("unitSI", 1);
+    }
+
+    /// Whether one value stands for all elements. Its type is then the widest of its kind, such as float64.
+    public boolean isConstant() {
+        return values instanceof Constant;
+    }
+
+    /// The attributes, in the form of [Series#attributes].
+    public Map<String, @Nullable Object> attributes() {
+        return node.attributes();
+    }
+
+    Attributes typedAttributes() {
+        return new Attributes(node);
+    }
+
+    /// The value outside the [#dataRegions], as [NdArray#get] gives elements.
+    public Object fillValue() {
+        return values.fill().get();
+    }
+
+    /// Reads all elements into a new array.
+    public NdArray read() {
+        return Dataset.readAll(this);
+    }
+
+    @Override
+    public DataType dataType() {
+        return values.dataType();
+    }
+
+    @Override
+    public long[] shape() {
+        return values.shape();
+    }
+
+    @Override
+    public void readInto(Region region, NdArray out) {
+        values.readInto(region, out);
+    }
+
+    @Override
+    public long @Nullable [] blockShape() {
+        return values.blockShape();
+    }
+
+    @Override
+    public @Nullable List<Region> dataRegions() {
+        return values.dataRegions();
+    }
+}

@@ -1,0 +1,116 @@
+package io.zarrjet.openpmd;
+
+import io.zarrjet.io.NodeNotFoundException;
+import io.zarrjet.openpmd.series.Catalogue;
+import io.zarrjet.openpmd.series.SeriesFile;
+import io.zarrjet.openpmd.tree.Attributes;
+import io.zarrjet.openpmd.tree.Choices;
+import io.zarrjet.openpmd.tree.Session;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// The output of a simulation in openPMD: iterations, each with fields on meshes and species of particles.
+///
+/// ```java
+/// try (Series series = Series.open("diags/data_%T.h5")) {
+///     Iteration step = series.iteration(400);
+///     NdArray plane = step.field("E/y").slice("y", 0).read();
+///     Particles fast = step.species("electrons").read(List.of("x", "ux", "w"), Range.above("ux", 1));
+/// }
+/// ```
+public final class Series implements AutoCloseable {
+    private final String location;
+    private final Session session;
+    private final Catalogue catalogue;
+    private volatile double @Nullable [] times;
+
+    private Series(String location, Session session) {
+        this.location = location;
+        this.session = session;
+        catalogue = Catalogue.of(location, session);
+    }
+
+    /// Opens a series in HDF5, JSON, ADIOS2 or Zarr. Of a series with a file for each iteration, it opens only the
+    /// first.
+    ///
+    /// @param location a file, a folder of files, a file name in which `%T` stands for the iteration, or a Zarr URL
+    /// @throws io.zarrjet.io.ZarrException if there is no series, its file is damaged, or ADIOS2 is needed and
+    ///     absent
+    public static Series open(String location) {
+        Session session = new Session();
+        try {
+            return new Series(location, session);
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    /// The root's attributes, such as `software`: strings, booleans, `Long`, `BigInteger`, `Double`, lists and
+    /// maps.
+    public Map<String, @Nullable Object> attributes() {
+        return catalogue.first().root().attributes();
+    }
+
+    /// The numbers of the iterations, ascending.
+    public long[] iterations() {
+        return catalogue.files().keySet().stream().mapToLong(Long::longValue).toArray();
+    }
+
+    /// The time of each of the [#iterations], in seconds. The first call opens every file.
+    public double[] times() {
+        double[] known = times;
+        if (known == null) {
+            known = Arrays.stream(iterations())
+                    .mapToDouble(number -> iteration(number).time())
+                    .toArray();
+            times = known;
+        }
+        return known.clone();
+    }
+
+    /// The iteration of a number.
+    public Iteration iteration(long number) {
+        SeriesFile file = catalogue.files().get(number);
+        if (file == null) {
+            throw Choices.unknown(
+                            "iteration", number, List.copyOf(catalogue.files().keySet()))
+                    .at(location);
+        }
+        return new Iteration(number, file.iteration(number), new Attributes(file.root()));
+    }
+
+    /// The iteration whose time is nearest, and of two the one with the lower number.
+    public Iteration nearest(double seconds) {
+        if (Double.isNaN(seconds)) {
+            throw new IllegalArgumentException("a time cannot be NaN");
+        }
+        double[] all = times();
+        // Far from the series, rounding would make all distances equal.
+        var span = Arrays.stream(all).filter(time -> !Double.isNaN(time)).summaryStatistics();
+        if (span.getCount() == 0) {
+            throw new NodeNotFoundException("the series has no iteration with a time").at(location);
+        }
+        double wanted = Math.clamp(seconds, span.getMin(), span.getMax());
+        int best = 0;
+        for (int i = 1; i < all.length; i++) {
+            if (Double.compare(Math.abs(all[i] - wanted), Math.abs(all[best] - wanted)) < 0) {
+                best = i;
+            }
+        }
+        return iteration(iterations()[best]);
+    }
+
+    /// The array data read so far, through anything that came from this series.
+    public ReadCounts counts() {
+        return new ReadCounts(session.blocks(), session.bytes());
+    }
+
+    /// Closes the files. Arrays that were read stay valid; further reads throw [IllegalStateException].
+    @Override
+    public void close() {
+        session.close();
+    }
+}

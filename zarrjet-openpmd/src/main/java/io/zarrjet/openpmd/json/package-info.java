@@ -1,0 +1,2 @@
+/// The JSON files of openPMD-api. Imports `tree`.
+package io.zarrjet.openpmd.json;

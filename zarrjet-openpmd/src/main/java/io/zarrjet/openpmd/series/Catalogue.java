@@ -1,0 +1,127 @@
+package io.zarrjet.openpmd.series;
+
+import io.zarrjet.io.InvalidMetadataException;
+import io.zarrjet.io.NodeNotFoundException;
+import io.zarrjet.openpmd.tree.Attributes;
+import io.zarrjet.openpmd.tree.LocalFile;
+import io.zarrjet.openpmd.tree.Session;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/// Says which file holds each iteration.
+///
+/// @param first a file whose root attributes stand for the series
+public record Catalogue(SeriesFile first, NavigableMap<Long, SeriesFile> files) {
+    private static final Pattern PLACEHOLDER = Pattern.compile("%(0?[0-9]+)?T");
+    private static final Pattern LAST_NUMBER = Pattern.compile("([0-9]+)[^0-9]*\\.[^.]*$");
+
+    /// @param location a file, a folder of files, a file name with `%T`, or the URL of a Zarr group
+    public static Catalogue of(String location, Session session) {
+        if (location.contains("://") || location.endsWith(".zip")) {
+            return ofFiles(List.of(new SeriesFile(location, Backend.ZARR, session)), location);
+        }
+        Path path = Path.of(location);
+        String name = String.valueOf(path.getFileName());
+        Matcher placeholder = PLACEHOLDER.matcher(name);
+        if (!Files.exists(path) && placeholder.find()) {
+            Pattern pattern = Pattern.compile(Pattern.quote(name.substring(0, placeholder.start())) + "([0-9]+)"
+                    + Pattern.quote(name.substring(placeholder.end())).replace("%E", "\\E[a-z0-9]+\\Q"));
+            List<SeriesFile> files = new ArrayList<>();
+            for (Path file : list(path.resolveSibling(""))) {
+                if (pattern.matcher(String.valueOf(file.getFileName())).matches()) {
+                    files.add(file(file, session));
+                }
+            }
+            return ofNumbered(files, pattern, location);
+        }
+        if (!Files.isDirectory(path) || Backend.of(path) != null) {
+            return ofFiles(List.of(file(path, session)), location);
+        }
+        List<SeriesFile> files = new ArrayList<>();
+        for (Path file : list(path)) {
+            if (Backend.of(file) != null && !String.valueOf(file.getFileName()).startsWith(".")) {
+                files.add(file(file, session));
+            }
+        }
+        return ofNumbered(files, LAST_NUMBER, location);
+    }
+
+    private static SeriesFile file(Path path, Session session) {
+        Backend backend = Backend.of(path);
+        return new SeriesFile(path.toString(), backend == null ? Backend.HDF5 : backend, session);
+    }
+
+    private static List<Path> list(Path folder) {
+        try (Stream<Path> entries = Files.list(folder)) {
+            // Shorter names first, so that the first file is the earliest even where numbers are not padded.
+            return entries.sorted(Comparator.comparingInt(
+                                    (Path path) -> path.toString().length())
+                            .thenComparing(Path::toString))
+                    .toList();
+        } catch (IOException e) {
+            throw LocalFile.failure(folder, e);
+        }
+    }
+
+    /// Trusts the numbers in the files' names if the first file bears them out, so that only it is opened.
+    private static Catalogue ofNumbered(List<SeriesFile> files, Pattern pattern, String location) {
+        if (files.isEmpty()) {
+            throw new NodeNotFoundException(
+                            "no openPMD files here: none is .h5, .hdf5, .json, BP or Zarr and has such a name")
+                    .at(location);
+        }
+        long[] numbers = files.stream()
+                .map(file ->
+                        pattern.matcher(String.valueOf(Path.of(file.location).getFileName())))
+                .mapToLong(matcher -> matcher.find() ? number(matcher.group(1)) : -1)
+                .toArray();
+        SeriesFile first = files.getFirst();
+        if (Arrays.stream(numbers).anyMatch(number -> number < 0)
+                || !new Attributes(first.root()).text("iterationEncoding", "").equals("fileBased")
+                || !first.iterations().equals(Set.of(numbers[0]))) {
+            return ofFiles(files, location);
+        }
+        Catalogue catalogue = new Catalogue(first, new TreeMap<>());
+        for (int i = 0; i < numbers.length; i++) {
+            catalogue.add(numbers[i], files.get(i), location);
+        }
+        return catalogue;
+    }
+
+    private static Catalogue ofFiles(List<SeriesFile> files, String location) {
+        Catalogue catalogue = new Catalogue(files.getFirst(), new TreeMap<>());
+        for (SeriesFile file : files) {
+            file.iterations().forEach(number -> catalogue.add(number, file, location));
+        }
+        return catalogue;
+    }
+
+    private void add(long number, SeriesFile file, String location) {
+        SeriesFile other = files.put(number, file);
+        if (other != null) {
+            throw new InvalidMetadataException("holds more than one series: iteration " + number + " is in both "
+                            + other.location + " and " + file.location + "; name one file, or a pattern with %T")
+                    .at(location);
+        }
+    }
+
+    /// The number that a name is, or -1.
+    static long number(String name) {
+        try {
+            return name.startsWith("+") ? -1 : Long.parseLong(name);
+        } catch (NumberFormatException e) {
+            return -1;
+        }
+    }
+}

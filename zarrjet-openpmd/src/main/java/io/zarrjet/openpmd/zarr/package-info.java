@@ -1,0 +1,2 @@
+/// A series that was converted to a Zarr hierarchy. Imports `tree`.
+package io.zarrjet.openpmd.zarr;

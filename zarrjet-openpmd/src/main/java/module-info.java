@@ -1,0 +1,12 @@
+import org.jspecify.annotations.NullMarked;
+
+/// Reads openPMD series and HDF5 datasets as lazy sources. Nothing is null unless it is marked `@Nullable`.
+@NullMarked
+module io.zarrjet.openpmd {
+    requires transitive io.zarrjet;
+    requires com.github.luben.zstd_jni;
+    requires io.jhdf;
+    requires tools.jackson.core;
+
+    exports io.zarrjet.openpmd;
+}

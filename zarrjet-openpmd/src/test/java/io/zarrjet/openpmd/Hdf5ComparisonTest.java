@@ -1,0 +1,167 @@
+package io.zarrjet.openpmd;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// Compares with h5py, on every layout and kind of chunk index.
+@Tag("peers")
+class Hdf5ComparisonTest {
+    @TempDir
+    static Path folder;
+
+    @BeforeAll
+    static void write() throws Exception {
+        Peer.run("hdf5_cases.py", folder);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"old.h5", "new.h5"})
+    void wholeAndPartialReadsEqualThoseOfH5py(String name) throws IOException {
+        SplittableRandom random = new SplittableRandom(1);
+        try (Hdf5File file = Hdf5File.open(folder.resolve(name))) {
+            assertThat(file.names("cases")).hasSizeGreaterThan(40);
+            for (String member : file.names("cases")) {
+                ArraySource source = file.dataset("cases/" + member);
+                byte[] bytes = Files.readAllBytes(folder.resolve(name + "." + member + ".bin"));
+                NdArray expected = NdArray.wrap(source.dataType(), MemorySegment.ofArray(bytes), source.shape());
+                assertThat(read(source, Region.ofShape(source.shape())).toByteArray())
+                        .as(member)
+                        .isEqualTo(bytes);
+                for (int trial = 0; trial < 6; trial++) {
+                    long[] start = Arrays.stream(source.shape())
+                            .map(extent -> random.nextLong(Math.max(1, extent)))
+                            .toArray();
+                    long[] shape = new long[start.length];
+                    Arrays.setAll(
+                            shape,
+                            axis -> Math.min(
+                                    source.shape()[axis] - start[axis], 1 + random.nextLong(1L << random.nextInt(13))));
+                    Region region = Region.of(start, shape);
+                    int[] backwards = IntStream.range(0, shape.length)
+                            .map(axis -> shape.length - 1 - axis)
+                            .toArray();
+                    NdArray strided = NdArray.allocate(
+                                    source.dataType(),
+                                    Arrays.stream(backwards)
+                                            .mapToLong(axis -> shape[axis])
+                                            .toArray())
+                            .transpose(backwards);
+                    source.readInto(region, strided);
+                    assertThat(read(source, region).toByteArray())
+                            .as("%s[%s]", member, region)
+                            .isEqualTo(expected.view(region).toByteArray())
+                            .isEqualTo(strided.toByteArray());
+                }
+            }
+        }
+    }
+
+    @Test
+    void aSliceReadsOnlyTheWrittenChunksThatItMeets() {
+        try (Hdf5File file = Hdf5File.open(folder.resolve("old.h5"))) {
+            ArraySource whole = file.dataset("cases/gzip");
+            ArraySource sparse = file.dataset("cases/first_gzip");
+            assertThat(whole.blockShape()).containsExactly(4, 3, 5);
+            assertThat(whole.dataRegions()).isNull();
+            assertThat(sparse.dataRegions()).hasSize(6 * 4 * 6 + 2 * 5);
+            assertThat(file.counts()).isEqualTo(new ReadCounts(0, 0));
+            read(whole, Region.of(new long[] {0, 4, 0}, new long[] {13, 1, 17}));
+            assertThat(file.counts().blocks()).isEqualTo(4 * 4);
+            read(sparse, Region.of(new long[] {0, 9, 0}, new long[] {13, 1, 17}));
+            assertThat(file.counts().blocks()).isEqualTo(4 * 4 + 5);
+            long before = file.counts().bytes();
+            read(file.dataset("cases/wide"), Region.of(new long[] {0, 7, 0}, new long[] {3, 1, 3000}));
+            assertThat(file.counts().bytes() - before).isEqualTo(3 * 3000 * 4);
+        }
+    }
+
+    @Test
+    void extentsAndAddressesPassFourGibibytes() {
+        try (Hdf5File file = Hdf5File.open(folder.resolve("huge.h5"))) {
+            assertThat(read(file.dataset("line"), Region.of(new long[] {(5L << 30) - 4}, new long[] {4}))
+                            .toIntArray())
+                    .containsExactly(0, 1, 2, 3);
+            assertThat(read(file.dataset("chunks"), Region.of(new long[] {(1L << 33) - 1, 0}, new long[] {1, 2}))
+                            .toIntArray())
+                    .containsExactly(8, 9);
+        }
+    }
+
+    @Test
+    void attributesAndTextArePlainValues() {
+        try (Hdf5File file = Hdf5File.open(folder.resolve("plain.h5"))) {
+            assertThat(file.attributes(""))
+                    .isEqualTo(Map.of(
+                            "title",
+                            "Grüße",
+                            "bytes",
+                            "abc",
+                            "big",
+                            new BigInteger("18446744073709551615"),
+                            "half",
+                            0.5,
+                            "grid",
+                            List.of(List.of(1L, 2L), List.of(3L, 4L)),
+                            "flag",
+                            true,
+                            "names",
+                            List.of("a", "b"),
+                            "nan",
+                            Double.NaN,
+                            "precise",
+                            0.1,
+                            "wave",
+                            List.of(1.0, 2.0)));
+            assertThat(read(file.dataset("scan/texts"), Region.ofShape(2, 2)).toStringArray())
+                    .containsExactly("α", "", "b", "cc");
+            assertThat(file.fillValue("scan/image")).isEqualTo(-1L);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "scaled, unsupported HDF5 filter \"scaleoffset\" (id 6)", "virtual, Virtual storage", "dangling, leads nowhere",
+        "loop, links lead to one another", "outside, leaves the file", "damaged, fails its fletcher32 checksum"
+    })
+    void whatCannotBeReadIsNamedAndLeavesTheRestReadable(String member, String problem) {
+        try (Hdf5File file = Hdf5File.open(folder.resolve("odd.h5"))) {
+            assertThatThrownBy(() -> read(
+                            file.dataset(member),
+                            Region.ofShape(file.dataset(member).shape())))
+                    .isInstanceOf(ZarrException.class)
+                    .hasMessageContainingAll("odd.h5/" + member, problem);
+            assertThat(read(file.dataset("fine"), Region.ofShape(3)).toLongArray())
+                    .containsExactly(1, 2, 3);
+            assertThat(read(file.dataset("beside"), Region.ofShape()).getDouble())
+                    .isEqualTo(4.5);
+        }
+    }
+
+    private static NdArray read(ArraySource source, Region region) {
+        NdArray values = NdArray.allocate(source.dataType(), region.shape());
+        source.readInto(region, values);
+        return values;
+    }
+}
