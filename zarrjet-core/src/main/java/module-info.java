@@ -16,6 +16,7 @@ module io.zarrjet {
     exports io.zarrjet;
     exports io.zarrjet.codec;
     exports io.zarrjet.inspect;
+    exports io.zarrjet.copy;
     exports io.zarrjet.io;
     exports io.zarrjet.nd;
     exports io.zarrjet.npy;
@@ -26,5 +27,6 @@ module io.zarrjet {
             io.zarrjet.s3;
 
     uses io.zarrjet.codec.CodecProvider;
+    uses io.zarrjet.copy.SourceProvider;
     uses io.zarrjet.store.StoreProvider;
 }

@@ -132,7 +132,8 @@ public final class Compressor {
                 + " gzip[:LEVEL], zlib[:LEVEL], bz2[:LEVEL], lzma[:LEVEL] or blosc[:NAME[:LEVEL[:SHUFFLE]]]");
     }
 
-    List<CodecSpec> codecs() {
+    /// The codec as it was given, before it is spelled for a format, or nothing for [#none].
+    public List<CodecSpec> codecs() {
         return codec == null ? List.of() : List.of(codec);
     }
 

@@ -1,5 +1,6 @@
 package io.zarrjet.store;
 
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
@@ -7,7 +8,8 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /// Settings for opening a store by its path or URL. Immutable. A store ignores those that do not concern it.
-public final class StoreOptions {
+public final class StoreOptions implements Serializable {
+    private static final long serialVersionUID = 1;
     private static final StoreOptions DEFAULTS = new StoreOptions();
 
     private boolean sync = true;
@@ -19,7 +21,11 @@ public final class StoreOptions {
     private int readTimeoutMillis = 15_000;
     private int retryDelayMillis = 50;
     private int retryWindowMillis = 25_000;
+
+    @SuppressWarnings("serial")
     private Map<String, String> headers = Map.of();
+
+    @SuppressWarnings("serial")
     private Map<String, String> properties = Map.of();
 
     private StoreOptions() {}

@@ -1,0 +1,124 @@
+package io.zarrjet.copy;
+
+import io.zarrjet.ProgressListener;
+import io.zarrjet.ZarrNode;
+import io.zarrjet.copy.job.Job;
+import io.zarrjet.io.Counters;
+import io.zarrjet.store.Store;
+import java.util.List;
+
+/// One copy of an array or a hierarchy, with new chunks, shards, codecs or format, under a memory limit.
+///
+/// ```java
+/// CopyOptions options = CopyOptions.defaults().withChunks("time=1000,lat=16").withMaxMemory(256 << 20);
+/// try (ZarrCopy copy = ZarrCopy.open("daily.zarr", "series.zarr", options)) {
+///     copy.run();
+/// }
+/// ```
+///
+/// To spread the work, every process opens the same copy. One of them calls [#prepare]; then for each pass, has the
+/// [#pendingTasks] done by [#runTasks] anywhere, and calls [#finishPass]; and at last calls [#finish].
+///
+/// Metadata is stored last, so no program opens an unfinished copy. Until then the destination holds
+/// [#STATE_FILE], and [CopyOptions#withResume] carries on from there. Damaged data and store failures throw a
+/// [io.zarrjet.io.ZarrException], and an interrupt ends a call with [java.util.concurrent.CancellationException].
+public final class ZarrCopy implements AutoCloseable {
+    /// The file at the root of an unfinished copy. The names of all its other temporary files there start with
+    /// `.zarrjet-copy` too.
+    public static final String STATE_FILE = ".zarrjet-copy.json";
+
+    private final Job job;
+
+    private ZarrCopy(Job job) {
+        this.job = job;
+    }
+
+    /// Plans a copy between paths or URLs. It reads only metadata, and changes nothing. The source is a Zarr array
+    /// or group, a `.npy` file, or whatever a [SourceProvider] opens.
+    ///
+    /// @throws IllegalArgumentException if the options do not suit the source; if the memory limit is too small,
+    ///     naming the smallest that works; or if source and destination overlap
+    public static ZarrCopy open(String source, String destination, CopyOptions options) {
+        return new ZarrCopy(Job.open(source, destination, options.choices));
+    }
+
+    /// As [#open(String, String, CopyOptions)], from an open node to a store's root. Both stay open.
+    public static ZarrCopy open(ZarrNode source, Store destination, CopyOptions options) {
+        return new ZarrCopy(Job.open(source, destination, options.choices));
+    }
+
+    /// As [#open(String, String, CopyOptions)], from any values to a store's root, which stays open. A resumed copy
+    /// cannot tell whether such values have changed.
+    public static ZarrCopy open(SourceNode source, Store destination, CopyOptions options) {
+        return new ZarrCopy(Job.open(source, destination, options.choices));
+    }
+
+    /// What the copy will do.
+    public CopyPlan plan() {
+        return job.plan();
+    }
+
+    /// What this object has done so far, in the source, the spill and the destination.
+    public Counters counters() {
+        return job.counters();
+    }
+
+    /// Does the whole copy in this process.
+    ///
+    /// @throws io.zarrjet.io.NodeExistsException as [#prepare] does
+    public void run() {
+        run((_, _) -> {});
+    }
+
+    /// As [#run()]. Progress counts the bytes, before compression, of the tasks that this call has to do.
+    public void run(ProgressListener listener) {
+        job.run(listener);
+    }
+
+    /// Claims the destination, or with [CopyOptions#withResume], takes up what is there. It goes once through a
+    /// listing of the source, in bounded memory. No task may be running meanwhile.
+    ///
+    /// @throws io.zarrjet.io.NodeExistsException if something is in the way, or an unfinished copy there had
+    ///     another source or plan
+    public void prepare() {
+        job.prepare();
+    }
+
+    /// The tasks of a pass that are still to do, as ranges in rising order. Tasks that are recorded as done are
+    /// left out, and so are those for which a sparse source stores nothing.
+    public List<TaskRange> pendingTasks(int pass) {
+        return job.pending(pass);
+    }
+
+    /// Does tasks `from`, inclusive, to `to`, exclusive, of a pass, and records that they are done. Each task owns
+    /// whole chunks or shards, and doing it again, even at the same time or after the end, does no harm.
+    ///
+    /// @throws IllegalStateException if the copy is not prepared, or the pass before is not finished
+    public void runTasks(int pass, long from, long to) {
+        job.runTasks(pass, from, to);
+    }
+
+    /// Ends a pass, so that the next may start, and frees the temporary space that it read.
+    ///
+    /// @throws IllegalStateException if it has [#pendingTasks]
+    public void finishPass(int pass) {
+        job.finishPass(pass);
+    }
+
+    /// Stores the metadata, and removes all that was temporary.
+    ///
+    /// @throws IllegalStateException if any pass has [#pendingTasks]
+    public void finish() {
+        job.finish();
+    }
+
+    /// Closes what [#open(String, String, CopyOptions)] opened, which saves a zip file. An unfinished copy stays,
+    /// to be resumed.
+    @Override
+    public void close() {
+        job.close();
+    }
+
+    /// The tasks `from`, inclusive, to `to`, exclusive.
+    public record TaskRange(long from, long to) {}
+}
