@@ -94,11 +94,13 @@ unpack_libraries() {
 }
 
 # train: tried once for each build and JDK. Without a cache commands only start slower, so a failure is just logged.
+# The cache holds classes but no method profiles, which would have every command compile all that the training ran.
 train() {
   local folder=$build/jdk-$jdk_version
   set_flags ''
   (cd "$folder" && unset JDK_JAVA_OPTIONS JAVA_TOOL_OPTIONS &&
-    "$JAVA_HOME/bin/java" "${flags[@]}" -XX:AOTCacheOutput=new.aot io.zarrjet.cli.Training &&
+    "$JAVA_HOME/bin/java" "${flags[@]}" -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining \
+      -XX:AOTCacheOutput=new.aot io.zarrjet.cli.Training &&
     mv new.aot "$cache") >"$folder/training.log" 2>&1 9>&-
   touch "$folder/trained"
 }

@@ -7,5 +7,4 @@ module io.zarrjet.cli {
     requires io.zarrjet;
     requires java.desktop;
     requires me.tongfei.progressbar;
-
 }

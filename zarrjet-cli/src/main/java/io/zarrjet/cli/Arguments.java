@@ -65,7 +65,8 @@ final class Arguments {
         if (operands.size() < wanted.size() && !wanted.get(operands.size()).isOptional()) {
             throw new IllegalArgumentException(wanted.get(operands.size()).label() + " is missing");
         }
-        if (operands.size() > wanted.size() && (wanted.isEmpty() || !wanted.getLast().repeats())) {
+        if (operands.size() > wanted.size()
+                && (wanted.isEmpty() || !wanted.getLast().repeats())) {
             throw new IllegalArgumentException("one argument too many: \"" + operands.get(wanted.size()) + "\"");
         }
         if (operands.contains("")) {

@@ -1,11 +1,11 @@
 package io.zarrjet.cli;
 
-import java.util.Arrays;
 import io.zarrjet.Chunks;
-import io.zarrjet.nd.NdArray;
-import io.zarrjet.nd.Region;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
+import java.util.Arrays;
 
 /// `zarrjet bench read`: the read benchmark of the zarr_benchmarks suite.
 final class BenchRead implements Command {
@@ -43,9 +43,13 @@ final class BenchRead implements Command {
                     call.println("Decoded in " + Values.millis(System.nanoTime() - start));
                 }
             } else {
-                long size = Region.ofShape(cellShape).intersect(Region.ofShape(array.shape())).size();
-                long bytes = Math.max(1, Math.multiplyExact(size, array.dataType().itemSize()));
-                int fitting = Math.clamp(DESTINATION_BUDGET / bytes, 1, array.store().traits().concurrency());
+                long size = Region.ofShape(cellShape)
+                        .intersect(Region.ofShape(array.shape()))
+                        .size();
+                long bytes =
+                        Math.max(1, Math.multiplyExact(size, array.dataType().itemSize()));
+                int fitting = Math.clamp(
+                        DESTINATION_BUDGET / bytes, 1, array.store().traits().concurrency());
                 int calls = call.get(CONCURRENT, fitting);
                 if (calls > MAX_CALLS) {
                     throw new IllegalArgumentException(CONCURRENT.name + " is at most " + MAX_CALLS);

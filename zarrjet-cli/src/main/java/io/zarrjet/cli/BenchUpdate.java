@@ -1,12 +1,12 @@
 package io.zarrjet.cli;
 
 import io.zarrjet.Chunks;
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrArray;
 import io.zarrjet.nd.Complex;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
-import io.zarrjet.Zarr;
-import io.zarrjet.ZarrArray;
 
 /// `zarrjet bench update`.
 final class BenchUpdate implements Command {
@@ -16,8 +16,9 @@ final class BenchUpdate implements Command {
     @Override
     public Syntax syntax() {
         return new Syntax("Time overwriting inner chunks, one call each. This destroys their values.")
-                .paragraph("Call i writes inner chunk 37 i, counted in C order and wrapping around, with the values 0 to"
-                        + " 250 over and over.")
+                .paragraph(
+                        "Call i writes inner chunk 37 i, counted in C order and wrapping around, with the values 0 to"
+                                + " 250 over and over.")
                 .operand("PATH", "An array of numbers.")
                 .options(COUNT, Common.APPEND)
                 .writes()

@@ -1,8 +1,8 @@
 package io.zarrjet.cli;
 
-import io.zarrjet.nd.NdArray;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
+import io.zarrjet.nd.NdArray;
 
 /// `zarrjet bench write`.
 final class BenchWrite implements Command {
@@ -21,7 +21,8 @@ final class BenchWrite implements Command {
         long elapsed;
         try (ZarrArray source = Zarr.openArray(call.operand(0), call.options());
                 NdArray values = source.read();
-                ZarrArray destination = Zarr.newArrayLike(source).options(call.writeOptions()).create(call.operand(1))) {
+                ZarrArray destination =
+                        Zarr.newArrayLike(source).options(call.writeOptions()).create(call.operand(1))) {
             long start = System.nanoTime();
             destination.write(values);
             elapsed = System.nanoTime() - start;

@@ -1,16 +1,16 @@
 package io.zarrjet.cli;
 
+import io.zarrjet.Chunks;
+import io.zarrjet.ZarrArray;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.CancellationException;
-import io.zarrjet.Chunks;
-import io.zarrjet.nd.DataType;
-import java.lang.foreign.MemorySegment;
-import io.zarrjet.nd.NdArray;
 import org.jspecify.annotations.Nullable;
-import io.zarrjet.nd.Region;
-import io.zarrjet.ZarrArray;
 
 /// Threads that read every cell of a grid, one call for each, into a destination that each thread reuses.
 final class ChunkReaders implements Runnable {

@@ -12,13 +12,18 @@ enum ColourMap {
     DIVERGING("0b3470 3f8ac4 f7f7f7 d8604a 6e0a20");
 
     static final Option<String> OPTION = Option.choice(
-            "--colormap", "The colours. The default is viridis; diverging is centred on zero.", "viridis", "grey", "diverging");
+            "--colormap",
+            "The colours. The default is viridis; diverging is centred on zero.",
+            "viridis",
+            "grey",
+            "diverging");
 
     @SuppressWarnings("ImmutableEnumChecker")
     private final int[] stops;
 
     ColourMap(String stops) {
-        this.stops = Stream.of(stops.split(" ")).mapToInt(HexFormat::fromHexDigits).toArray();
+        this.stops =
+                Stream.of(stops.split(" ")).mapToInt(HexFormat::fromHexDigits).toArray();
     }
 
     /// The one that [#OPTION] names.

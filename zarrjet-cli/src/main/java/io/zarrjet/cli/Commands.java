@@ -6,10 +6,7 @@ import org.jspecify.annotations.Nullable;
 final class Commands {
     /// In the order of the help.
     static final String[] NAMES = {
-        "digest",
-        "bench read",
-        "bench write",
-        "bench update",
+        "digest", "bench read", "bench write", "bench update",
     };
 
     private Commands() {}

@@ -18,8 +18,8 @@ final class Common {
             Option.flag("--fail-on-missing", "Fail on an absent chunk, instead of reading the fill value.");
     static final Option<Boolean> APPEND =
             Option.flag("--append", "Append changed inner chunks to their shard, instead of replacing it.");
-    static final Option<Selection> SLICE = Option.of(
-            "--slice", "S", "The elements, in NumPy's notation, such as '100, :256, ::2'.", Selection::parse);
+    static final Option<Selection> SLICE =
+            Option.of("--slice", "S", "The elements, in NumPy's notation, such as '100, :256, ::2'.", Selection::parse);
 
     private Common() {}
 }

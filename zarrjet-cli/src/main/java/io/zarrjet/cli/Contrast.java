@@ -1,10 +1,10 @@
 package io.zarrjet.cli;
 
-import java.util.Arrays;
 import java.math.BigDecimal;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.math.MathContext;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /// The values at the two ends of a colour map.
 record Contrast(double low, double high) {
@@ -20,7 +20,10 @@ record Contrast(double low, double high) {
         String[] ends = text.split(",", -1);
         try {
             Contrast range = new Contrast(Double.parseDouble(ends[0]), Double.parseDouble(ends[ends.length - 1]));
-            if (ends.length == 2 && range.low < range.high && Double.isFinite(range.low) && Double.isFinite(range.high)) {
+            if (ends.length == 2
+                    && range.low < range.high
+                    && Double.isFinite(range.low)
+                    && Double.isFinite(range.high)) {
                 return range;
             }
         } catch (NumberFormatException e) {

@@ -1,12 +1,12 @@
 package io.zarrjet.cli;
 
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
-import java.io.BufferedWriter;
 import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 
 /// Writes UTF-8 CSV, quoted as in RFC 4180, with a line feed after each row. Failures are unchecked.
 ///
@@ -24,7 +24,8 @@ final class CsvWriter implements AutoCloseable {
     CsvWriter text(String text) {
         StringBuilder cell = new StringBuilder();
         String start = text.stripLeading();
-        if (text.startsWith("\t") || (!start.isEmpty() && "=+-@\uff1d\uff0b\uff0d\uff20".indexOf(start.charAt(0)) >= 0)) {
+        if (text.startsWith("\t")
+                || (!start.isEmpty() && "=+-@\uff1d\uff0b\uff0d\uff20".indexOf(start.charAt(0)) >= 0)) {
             cell.append('\'');
         }
         // Some spreadsheets split at semicolons and tabs, and a row of one empty cell would pass for a blank line.

@@ -1,9 +1,9 @@
 package io.zarrjet.cli;
 
-import io.zarrjet.inspect.Digest;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrOptions;
+import io.zarrjet.inspect.Digest;
 
 /// `zarrjet digest`.
 final class DigestCommand implements Command {
@@ -22,8 +22,8 @@ final class DigestCommand implements Command {
         for (String path : call.operands()) {
             String digest;
             try (ZarrArray array = Zarr.openArray(path, options);
-                    Progress progress =
-                            new Progress(call.terminal(), "Hashing", array.dataType().itemSize())) {
+                    Progress progress = new Progress(
+                            call.terminal(), "Hashing", array.dataType().itemSize())) {
                 digest = Digest.of(array, progress);
             } catch (RuntimeException | OutOfMemoryError e) {
                 if (Failures.isInterruption(e)) {

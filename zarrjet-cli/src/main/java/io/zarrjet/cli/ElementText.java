@@ -1,16 +1,16 @@
 package io.zarrjet.cli;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
 import io.zarrjet.nd.Complex;
 import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.zarrjet.nd.NdArray;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// Elements and metadata as text.
 final class ElementText {

@@ -1,11 +1,11 @@
 package io.zarrjet.cli;
 
-import java.util.concurrent.CancellationException;
-import java.nio.file.NoSuchFileException;
-import java.util.Objects;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
 
 /// Turns an exception into one line and an exit status. `ZARRJET_TRACE=1` adds the stack trace.
 final class Failures {
@@ -33,7 +33,8 @@ final class Failures {
     }
 
     static boolean isInterruption(Throwable failure) {
-        return failure instanceof CancellationException || Thread.currentThread().isInterrupted();
+        return failure instanceof CancellationException
+                || Thread.currentThread().isInterrupted();
     }
 
     static String describe(Throwable failure) {

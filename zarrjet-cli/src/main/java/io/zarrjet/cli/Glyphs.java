@@ -1,7 +1,7 @@
 package io.zarrjet.cli;
 
-import java.util.List;
 import java.awt.image.BufferedImage;
+import java.util.List;
 
 /// The few characters that label a colour bar, five dots wide and seven high. Servers often have no fonts.
 final class Glyphs {

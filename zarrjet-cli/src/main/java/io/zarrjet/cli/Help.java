@@ -1,10 +1,10 @@
 package io.zarrjet.cli;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -62,7 +62,9 @@ final class Help {
         }
         text.append("\n\"zarrjet COMMAND --help\" explains one, and \"zarrjet --version\" shows the version.\n");
         text.append("The exit status is 0, 1 for a failure or a difference, and 2 for misuse.\n\nExample:\n  ");
-        return text.append(syntaxOf(names.getFirst()).examples.getFirst()).append('\n').toString();
+        return text.append(syntaxOf(names.getFirst()).examples.getFirst())
+                .append('\n')
+                .toString();
     }
 
     static void print(String name, Syntax syntax, Terminal terminal) {
@@ -112,7 +114,9 @@ final class Help {
         }
         for (Option<?> option : syntax.options) {
             OptionSpec.Builder builder = OptionSpec.builder(
-                            option.letter == null ? new String[] {option.name} : new String[] {option.letter, option.name})
+                            option.letter == null
+                                    ? new String[] {option.name}
+                                    : new String[] {option.letter, option.name})
                     .description(literal(option.description));
             if (option.label != null) {
                 builder.paramLabel(option.label).type(option.label.startsWith("FILE") ? Path.class : String.class);

@@ -1,11 +1,11 @@
 package io.zarrjet.cli;
 
-import java.util.ArrayList;
+import io.zarrjet.ZarrOptions;
 import io.zarrjet.io.Counters;
+import io.zarrjet.store.StoreOptions;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.zarrjet.store.StoreOptions;
-import io.zarrjet.ZarrOptions;
 
 /// One run of a command: its arguments, where it prints, and the library options that the common flags ask for.
 final class Invocation {
@@ -81,7 +81,8 @@ final class Invocation {
                 // The text may be a secret, so it is not shown.
                 throw new IllegalArgumentException("--header needs the form 'NAME: VALUE'");
             }
-            store = store.withHeader(header.substring(0, colon), header.substring(colon + 1).strip());
+            store = store.withHeader(
+                    header.substring(0, colon), header.substring(colon + 1).strip());
         }
         return ZarrOptions.readOnly()
                 .withStore(store)

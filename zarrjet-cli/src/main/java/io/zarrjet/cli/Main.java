@@ -1,12 +1,12 @@
 package io.zarrjet.cli;
 
-import java.util.Arrays;
-import java.util.concurrent.CountDownLatch;
 import io.zarrjet.io.Counters;
-import java.io.IOException;
-import java.util.concurrent.TimeUnit;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /// The entry point of the `zarrjet` command. Its status is 0, 1 for a failure or a difference, and 2 for misuse.
 public final class Main {

@@ -1,9 +1,9 @@
 package io.zarrjet.cli;
 
-import java.util.function.Function;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// A named argument, and how its text becomes a value. Keep each in a constant, and ask an [Invocation] for it.
 final class Option<T> {

@@ -1,17 +1,18 @@
 package io.zarrjet.cli;
 
-import java.nio.file.Files;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
-import java.io.BufferedOutputStream;
 
 /// Where a command's bulk output goes. A file appears only once it is whole, so a failure keeps the old one.
 final class OutputFile {
-    static final Option<Path> OPTION = Option.<Path>of("--output", "FILE", "The file to write.", Path::of).or("-o");
+    static final Option<Path> OPTION =
+            Option.<Path>of("--output", "FILE", "The file to write.", Path::of).or("-o");
 
     private OutputFile() {}
 
@@ -49,7 +50,8 @@ final class OutputFile {
         Path draft = target.resolveSibling(".zarrjet-" + UUID.randomUUID() + ".tmp");
         try {
             try (OutputStream out = new BufferedOutputStream(create(draft, file))) {
-                if (exists && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                if (exists
+                        && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
                     Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
                 }
                 content.writeTo(out);

@@ -1,16 +1,16 @@
 package io.zarrjet.cli;
 
-import java.util.Arrays;
 import io.zarrjet.nd.DataType;
-import java.io.IOException;
-import java.util.List;
 import io.zarrjet.nd.NdArray;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
 import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /// A plane of numbers as a PNG, with a colour bar. The first row is at the top, and NaN is magenta.
 ///
@@ -74,7 +74,8 @@ final class PlaneImage {
         List<String> labels = contrast.labels();
         int barLeft = 2 * MARGIN + columns * zoom;
         int labelLeft = barLeft + BAR_WIDTH + 8;
-        int labelWidth = Glyphs.ADVANCE * labels.stream().mapToInt(String::length).reduce(3, Math::max);
+        int labelWidth =
+                Glyphs.ADVANCE * labels.stream().mapToInt(String::length).reduce(3, Math::max);
         BufferedImage image = new BufferedImage(
                 labelLeft + labelWidth + MARGIN,
                 2 * MARGIN + Math.max(rows * zoom, barHeight + legendHeight),

@@ -1,12 +1,12 @@
 package io.zarrjet.cli;
 
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import io.zarrjet.ProgressListener;
+import java.time.Duration;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
 
 /// A bar with the rate and the time left, on standard error if that is a terminal. It appears only once the work has
 /// taken a moment, and closing removes it. Close it before printing anything else.

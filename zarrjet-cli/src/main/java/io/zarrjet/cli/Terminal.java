@@ -1,13 +1,13 @@
 package io.zarrjet.cli;
 
-import java.nio.file.Files;
-import java.util.HexFormat;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
 import java.io.UncheckedIOException;
-import java.io.FilterOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
 
 /// Standard output and standard error. Lines are UTF-8, and control characters in them are shown as escapes, so that
 /// no name or value from a store can drive the terminal.
@@ -95,7 +95,8 @@ final class Terminal {
             return false;
         }
         try {
-            String device = Files.readSymbolicLink(Path.of("/proc/self/fd", Integer.toString(descriptor))).toString();
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd", Integer.toString(descriptor)))
+                    .toString();
             return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty") || device.equals("/dev/console");
         } catch (IOException | UnsupportedOperationException e) {
             java.io.Console console = System.console();

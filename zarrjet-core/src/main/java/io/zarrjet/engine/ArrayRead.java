@@ -3,6 +3,7 @@ package io.zarrjet.engine;
 import io.zarrjet.codec.chain.ChunkCodec;
 import io.zarrjet.codec.chain.ShardCodec;
 import io.zarrjet.codec.chain.ShardIndex;
+import io.zarrjet.codec.chain.Strips;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.ValueChangedException;
@@ -42,14 +43,33 @@ public final class ArrayRead {
         // Neighbouring chunks share pages and cache lines of the result. So a job is a run of them, and jobs that run
         // at
         // once come from far apart: two threads that fault on one huge page would both clear it.
-        long run = Math.clamp((1L << 20) / array.chunkBytes(), 1, Math.max(1, count / (8L * LANES)));
+        long run = Math.clamp((2L << 20) / array.chunkBytes(), 1, Math.clamp(count / (8L * LANES), 1, 256));
         long runsInLane = Math.ceilDiv(Math.ceilDiv(count, run), LANES);
         work.forEach(runsInLane * LANES, run * array.jobBytes(), job -> {
             long first = (job % LANES * runsInLane + job / LANES) * run;
-            for (long number = first; number < Math.min(count, first + run); number++) {
-                read(split, number);
-            }
+            read(split, first, (int) Math.min(count - first, run));
         });
+    }
+
+    private void read(Piece.Split split, long first, int count) {
+        ChunkCodec codec =
+                count > 1 && array.grid().isRegular() && array.settings().cache() == null
+                        ? array.codec(split.cell(first))
+                        : null;
+        if (codec == null || !Strips.suit(codec)) {
+            for (int i = 0; i < count; i++) {
+                read(split, first + i);
+            }
+            return;
+        }
+        Piece[] pieces = new Piece[count];
+        long elements = 0;
+        for (int i = 0; i < count; i++) {
+            pieces[i] = split.piece(first + i);
+            elements += pieces[i].size();
+        }
+        Strips.decode(pieces, codec.layout(), work, (i, piece) -> read(split.cell(first + i), piece));
+        work.control().advance(elements);
     }
 
     private void read(Piece.Split split, long number) {

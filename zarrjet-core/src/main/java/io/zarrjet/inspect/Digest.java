@@ -1,17 +1,17 @@
 package io.zarrjet.inspect;
 
+import io.zarrjet.ProgressListener;
+import io.zarrjet.ZarrArray;
 import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.HexFormat;
-import java.lang.foreign.MemorySegment;
 import java.security.MessageDigest;
-import io.zarrjet.nd.NdArray;
 import java.security.NoSuchAlgorithmException;
-import io.zarrjet.ProgressListener;
-import io.zarrjet.nd.Region;
-import java.lang.foreign.ValueLayout;
-import io.zarrjet.ZarrArray;
+import java.util.HexFormat;
 
 /// A checksum of an array's values, which no choice of chunks, codecs or byte order changes.
 ///

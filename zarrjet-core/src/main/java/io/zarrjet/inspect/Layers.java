@@ -1,12 +1,12 @@
 package io.zarrjet.inspect;
 
-import io.zarrjet.nd.ArraySource;
-import java.util.Arrays;
 import io.zarrjet.Chunks;
-import io.zarrjet.nd.DataType;
-import org.jspecify.annotations.Nullable;
-import io.zarrjet.nd.Region;
 import io.zarrjet.ZarrArray;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.Region;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /// Cuts a non-empty source into slabs that follow one another in C order, and end where its chunks end.
 ///
@@ -78,7 +78,8 @@ final class Layers {
 
     /// Whether there are several slabs, and two of them fit the budget.
     boolean fitsTwice() {
-        return largest() * weight <= budget / 2 && largest() < Region.ofShape(shape).size();
+        return largest() * weight <= budget / 2
+                && largest() < Region.ofShape(shape).size();
     }
 
     @Nullable

@@ -1,18 +1,18 @@
 package io.zarrjet.inspect;
 
-import java.util.concurrent.atomic.AtomicReference;
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import io.zarrjet.io.UnsupportedFeatureException;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import io.zarrjet.nd.ArraySource;
-import java.util.function.BiConsumer;
 import java.util.concurrent.CancellationException;
-import io.zarrjet.nd.NdArray;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
-import io.zarrjet.nd.Region;
 
 /// Passes over all elements of a source in C order, a slab at a time.
 ///

@@ -1,25 +1,25 @@
 package io.zarrjet.npy;
 
-import io.zarrjet.nd.ArraySource;
-import java.util.Arrays;
+import io.zarrjet.inspect.Scan;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
-import io.zarrjet.nd.DataType;
-import io.zarrjet.store.file.FileStore;
-import java.io.IOException;
-import io.zarrjet.nd.NdArray;
 import io.zarrjet.io.NodeNotFoundException;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import io.zarrjet.store.common.Percent;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
-import io.zarrjet.inspect.Scan;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
 import io.zarrjet.store.StoreTraits;
-import io.zarrjet.io.ZarrException;
+import io.zarrjet.store.common.Percent;
+import io.zarrjet.store.file.FileStore;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /// A NumPy `.npy` file of any size, read only as it is pulled. Any number of threads may read at once.
 ///
@@ -60,14 +60,15 @@ public final class Npy implements ArraySource, AutoCloseable {
 
     /// Opens the file at a path or URL, which may lie inside a zip file.
     public static Npy open(String location, StoreOptions options) {
-        boolean http = location.regionMatches(true, 0, "http://", 0, 7)
-                || location.regionMatches(true, 0, "https://", 0, 8);
+        boolean http =
+                location.regionMatches(true, 0, "http://", 0, 7) || location.regionMatches(true, 0, "https://", 0, 8);
         int end = location.length();
         for (int i = end - 1; http && i >= 0; i--) {
             end = location.charAt(i) == '?' || location.charAt(i) == '#' ? i : end;
         }
         int start = 1
-                + Math.max(location.lastIndexOf('/', end - 1), location.lastIndexOf(java.io.File.separatorChar, end - 1));
+                + Math.max(
+                        location.lastIndexOf('/', end - 1), location.lastIndexOf(java.io.File.separatorChar, end - 1));
         String name = location.substring(start, end);
         if (name.isEmpty() || name.equals(".") || name.equals("..") || location.startsWith("://", start - 3)) {
             throw new NodeNotFoundException("the location of a .npy file must end in its name");
@@ -137,7 +138,8 @@ public final class Npy implements ArraySource, AutoCloseable {
         if (!Region.ofShape(header.shape()).contains(region)) {
             throw new IndexOutOfBoundsException("[" + region + "] is outside " + Arrays.toString(header.shape()));
         }
-        if (!Arrays.equals(region.shape(), out.shape()) || out.dataType().itemSize() != dataType().itemSize()) {
+        if (!Arrays.equals(region.shape(), out.shape())
+                || out.dataType().itemSize() != dataType().itemSize()) {
             throw new IllegalArgumentException("cannot read [" + region + "] of " + dataType() + " into " + out);
         }
         try {

@@ -1,22 +1,22 @@
 package io.zarrjet.npy;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import io.zarrjet.format.Json;
+import io.zarrjet.format.StoredType;
+import io.zarrjet.format.TypesV2;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.InvalidMetadataException;
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.nd.DataType;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import io.zarrjet.io.ByteSource;
-import java.util.stream.Collectors;
-import io.zarrjet.io.CorruptDataException;
-import io.zarrjet.nd.DataType;
-import io.zarrjet.io.InvalidMetadataException;
-import io.zarrjet.format.Json;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.nio.charset.StandardCharsets;
-import io.zarrjet.format.StoredType;
-import io.zarrjet.format.TypesV2;
-import io.zarrjet.io.UnsupportedFeatureException;
+import java.util.stream.Collectors;
 
 /// The start of a `.npy` file: a signature, a version, a length, and a Python dictionary of that length.
 ///
@@ -102,8 +102,8 @@ record NpyHeader(StoredType type, long[] shape, boolean fortranOrder, long lengt
 
     /// In the oldest version that can hold it.
     static byte[] encode(DataType type, long[] shape) {
-        String text = "{'descr': " + descr(type) + ", 'fortran_order': False, 'shape': " + tuple(Json.listOf(shape))
-                + ", }";
+        String text =
+                "{'descr': " + descr(type) + ", 'fortran_order': False, 'shape': " + tuple(Json.listOf(shape)) + ", }";
         byte[] encoded = text.getBytes(StandardCharsets.UTF_8);
         int version = encoded.length != text.length() ? 3 : encoded.length + ALIGNMENT > 0xffff ? 2 : 1;
         int offset = version == 1 ? 10 : 12;
@@ -129,6 +129,8 @@ record NpyHeader(StoredType type, long[] shape, boolean fortranOrder, long lengt
     }
 
     private static String tuple(List<Long> numbers) {
-        return numbers.stream().map(String::valueOf).collect(Collectors.joining(", ", "(", numbers.size() == 1 ? ",)" : ")"));
+        return numbers.stream()
+                .map(String::valueOf)
+                .collect(Collectors.joining(", ", "(", numbers.size() == 1 ? ",)" : ")"));
     }
 }

@@ -1,15 +1,15 @@
 package io.zarrjet.npy;
 
-import io.zarrjet.io.ByteSource;
-import io.zarrjet.codec.chain.ByteSwap;
 import io.zarrjet.codec.CodecSpec;
-import java.lang.foreign.MemorySegment;
-import io.zarrjet.nd.NdArray;
-import org.jspecify.annotations.Nullable;
-import io.zarrjet.nd.Region;
-import io.zarrjet.store.StoreTraits;
+import io.zarrjet.codec.chain.ByteSwap;
 import io.zarrjet.format.StoredType;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
 import io.zarrjet.nd.strided.View;
+import io.zarrjet.store.StoreTraits;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /// Reads boxes out of a `.npy` file's elements. Long runs go straight to the destination, and short ones that lie near
 /// each other are fetched together.

@@ -1,12 +1,12 @@
 package io.zarrjet.npy;
 
+import io.zarrjet.io.InvalidMetadataException;
+import io.zarrjet.io.UnsupportedFeatureException;
 import java.util.ArrayList;
 import java.util.HexFormat;
-import io.zarrjet.io.InvalidMetadataException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.zarrjet.io.UnsupportedFeatureException;
 
 /// The Python literals that a `.npy` header holds: dictionaries, lists, tuples (read as lists), strings, whole numbers
 /// and booleans. Nothing is evaluated.

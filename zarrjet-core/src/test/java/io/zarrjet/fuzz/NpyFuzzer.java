@@ -1,13 +1,13 @@
 package io.zarrjet.fuzz;
 
-import java.util.Arrays;
-import io.zarrjet.io.ByteSource;
 import io.zarrjet.inspect.Digest;
-import java.io.IOException;
-import io.zarrjet.npy.Npy;
-import java.io.UncheckedIOException;
+import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.ZarrException;
+import io.zarrjet.npy.Npy;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
 
 /// Any bytes either open as a `.npy` file, which then survives being written and read again, or give a typed error.
 public final class NpyFuzzer {

@@ -80,7 +80,7 @@ final class ShardRead {
     }
 
     private void merge() {
-        long maxRange = maxRange(work);
+        long maxRange = !work.isRemote() && Strips.suit(codec.inner()) ? 4 * maxRange(work) : maxRange(work);
         for (int from = 0, to; from < stored; from = to) {
             long start = offset(from);
             long end = start + length(from);
@@ -146,18 +146,37 @@ final class ShardRead {
     }
 
     private void decode(Range range, MemorySegment bytes) {
-        work.forEach(range.to() - range.from(), codec.inner().layout().byteSize(), i -> {
-            int at = range.from() + (int) i;
-            decode(at, ByteSource.of(bytes.asSlice(offset(at) - range.start(), length(at))));
-        });
+        int count = range.to() - range.from();
+        Strips.Decoder decoder = (i, piece) -> {
+            int at = range.from() + i;
+            decode(at, ByteSource.of(bytes.asSlice(offset(at) - range.start(), length(at))), piece);
+        };
+        if (count > 1 && Strips.suit(codec.inner())) {
+            Piece[] pieces = new Piece[count];
+            Arrays.setAll(pieces, i -> piece(range.from() + i));
+            Strips.decode(pieces, codec.inner().layout(), work, decoder);
+        } else {
+            work.forEach(
+                    count,
+                    codec.inner().layout().byteSize(),
+                    i -> decoder.decode((int) i, piece(range.from() + (int) i)));
+        }
+    }
+
+    private Piece piece(int at) {
+        return split.piece(order[at]);
     }
 
     private void decode(int at, @Nullable ByteSource bytes) {
+        decode(at, bytes, piece(at));
+    }
+
+    private void decode(int at, @Nullable ByteSource bytes, Piece piece) {
         try {
             if (bytes == null) {
-                codec.inner().layout().readAbsent(split.piece(order[at]), work);
+                codec.inner().layout().readAbsent(piece, work);
             } else {
-                codec.inner().decode(bytes, split.piece(order[at]), work);
+                codec.inner().decode(bytes, piece, work);
             }
         } catch (ZarrException e) {
             throw codec.within(numbers[order[at]], e);

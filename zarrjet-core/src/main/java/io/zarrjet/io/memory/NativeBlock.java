@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Closing frees it at once, and later access throws. A block that is dropped instead is freed once no segment of it is
 /// reachable.
+@SuppressWarnings("MustBeClosedChecker") // The block owns its arena.
 public final class NativeBlock implements AutoCloseable {
     private static final long MIN_COLLECT_BYTES = 1L << 30;
     private static final AtomicLong MAPPED = new AtomicLong();

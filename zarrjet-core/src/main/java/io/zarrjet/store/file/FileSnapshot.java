@@ -15,12 +15,15 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /// An open file. The descriptor pins the version, whatever is renamed over its path, and the size is taken once, so
 /// that later appends are not seen.
 final class FileSnapshot implements Snapshot {
+    private static final Set<StandardOpenOption> READING = Set.of(StandardOpenOption.READ);
+
     private final Path path;
     private final FileChannel channel;
     private final BasicFileAttributes before;
@@ -43,7 +46,7 @@ final class FileSnapshot implements Snapshot {
             if (!before.isRegularFile()) {
                 throw new FileSystemException(path.toString(), null, "it is not a regular file");
             }
-            FileChannel channel = FileChannel.open(path, StandardOpenOption.READ);
+            FileChannel channel = FileChannel.open(path, READING);
             try {
                 return new FileSnapshot(path, channel, before, channel.size());
             } catch (IOException e) {
