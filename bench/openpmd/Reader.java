@@ -17,19 +17,18 @@ public final class Reader {
     private static final int WARM_UP = 7;
     private static final int TIMED = 7;
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws Exception {
         try (Series series = Series.open(arguments[0])) {
             double before = megabytes("VmRSS");
             double[] millis = new double[WARM_UP + TIMED];
             double total = 0;
             for (int round = 0; round < millis.length; round++) {
                 long start = System.nanoTime();
-                List<NdArray> result = read(series.iteration(0), arguments[1]);
-                millis[round] = (System.nanoTime() - start) / 1e6;
-                total = 0;
-                for (NdArray values : result) {
-                    total += sum(values.segment(), values.size());
-                    values.close();
+                try (AutoCloseable result = read(series.iteration(0), arguments[1])) {
+                    millis[round] = (System.nanoTime() - start) / 1e6;
+                    total = result instanceof Particles particles
+                            ? QUANTITIES.stream().map(particles::column).mapToDouble(Reader::sum).sum()
+                            : sum((NdArray) result);
                 }
             }
             Arrays.sort(millis, WARM_UP, millis.length);
@@ -37,18 +36,18 @@ public final class Reader {
         }
     }
 
-    private static List<NdArray> read(Iteration iteration, String task) {
+    private static AutoCloseable read(Iteration iteration, String task) {
         if (task.equals("field")) {
-            return List.of(iteration.field("E/x").read());
+            return iteration.field("E/x").read();
         }
         Range[] ranges = task.equals("filtered") ? new Range[] {Range.above("ux", 1)} : new Range[0];
-        Particles particles = iteration.species("electrons").read(QUANTITIES, ranges);
-        return QUANTITIES.stream().map(particles::column).toList();
+        return iteration.species("electrons").read(QUANTITIES, ranges);
     }
 
-    private static double sum(MemorySegment values, long count) {
+    private static double sum(NdArray array) {
+        MemorySegment values = array.segment();
         double sum = 0;
-        for (long i = 0; i < count; i++) {
+        for (long i = 0; i < values.byteSize() / 8; i++) {
             sum += values.getAtIndex(ValueLayout.JAVA_DOUBLE_UNALIGNED, i);
         }
         return sum;

@@ -15,7 +15,7 @@ def write(path, chunks):
     import numpy as np
     import openpmd_api as io
 
-    random, count = np.random.default_rng(0), 2_500_000
+    random, count = np.random.default_rng(0), 2_600_000
     series = io.Series(path, io.Access.create, {"hdf5": {"dataset": {"chunks": chunks}}})
     iteration = series.iterations[0]
 
@@ -25,7 +25,7 @@ def write(path, chunks):
 
     mesh = iteration.meshes["E"]
     mesh.axis_labels, mesh.grid_spacing, mesh.grid_global_offset = list("xyz"), [1.0] * 3, [0.0] * 3
-    store(mesh["x"], random.normal(size=(200, 200, 200)))
+    store(mesh["x"], random.normal(size=(192, 192, 192)))
     mesh["x"].position = [0.0] * 3
     species, mass = iteration.particles["electrons"], 9.1093837e-31
     for axis in "xyz":

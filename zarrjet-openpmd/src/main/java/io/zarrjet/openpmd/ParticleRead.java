@@ -100,10 +100,9 @@ final class ParticleRead {
             part.target = total;
             total += part.matches;
         }
-        Map<String, NdArray> columns = new LinkedHashMap<>();
-        Particles result = new Particles(total, columns);
+        Particles result = new Particles(total, wanted);
         try {
-            wanted.forEach((name, quantity) -> columns.put(name, NdArray.allocate(quantity.type(), result.size())));
+            
             Workers.forEach(parts.size(), index -> gather(parts.get((int) index), result));
             return result;
         } catch (RuntimeException e) {

@@ -7,11 +7,15 @@ import java.util.Map;
 /// Quantities of some particles, in memory: one column for each, in the order of the file.
 public final class Particles implements AutoCloseable {
     private final long size;
-    private final Map<String, NdArray> columns;
+    private final NdArray table;
+    private final Map<String, NdArray> columns = new LinkedHashMap<>();
 
-    Particles(long size, Map<String, NdArray> columns) {
+    /// The columns share one allocation, which is then large enough to lie off the heap, on huge pages.
+    Particles(long size, Map<String, Quantity> quantities) {
         this.size = size;
-        this.columns = columns;
+        table = NdArray.allocate(DataType.FLOAT64, quantities.size(), size);
+        quantities.forEach((name, quantity) ->
+                columns.put(name, table.view(Selection.of(Index.at(columns.size()))).as(quantity.type())));
     }
 
     /// The number of particles.
@@ -38,6 +42,6 @@ public final class Particles implements AutoCloseable {
     /// Frees the columns at once, instead of when they are no longer reachable.
     @Override
     public void close() {
-        columns.values().forEach(NdArray::close);
+        table.close();
     }
 }
