@@ -12,6 +12,8 @@ final class Invocation {
     private final Arguments arguments;
     private final Terminal terminal;
     private final Counters counters = Counters.create();
+    private long foreignReads;
+    private long foreignBytes;
 
     Invocation(Arguments arguments, Terminal terminal) {
         this.arguments = arguments;
@@ -67,6 +69,20 @@ final class Invocation {
     /// What `--stats` prints.
     Counters counters() {
         return counters;
+    }
+
+    /// Adds reads that did not go through [#counters], such as those of an HDF5 file, to what `--stats` prints.
+    void countForeignReads(long reads, long bytes) {
+        foreignReads += reads;
+        foreignBytes += bytes;
+    }
+
+    long storeReads() {
+        return counters.storeReads() + foreignReads;
+    }
+
+    long bytesRead() {
+        return counters.bytesRead() + foreignBytes;
     }
 
     /// Read-only options with the common flags applied, which add to [#counters].

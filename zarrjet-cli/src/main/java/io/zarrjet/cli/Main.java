@@ -53,14 +53,15 @@ public final class Main {
             return Failures.report(e, command == null ? "" : name, terminal);
         } finally {
             if (call != null && call.has(Common.STATS)) {
-                terminal.printError(stats(call.counters()));
+                terminal.printError(stats(call));
             }
         }
     }
 
-    private static String stats(Counters counters) {
-        return "{\"store_reads\": " + counters.storeReads() + ", \"store_writes\": " + counters.storeWrites()
-                + ", \"bytes_read\": " + counters.bytesRead() + ", \"bytes_written\": " + counters.bytesWritten()
+    private static String stats(Invocation call) {
+        Counters counters = call.counters();
+        return "{\"store_reads\": " + call.storeReads() + ", \"store_writes\": " + counters.storeWrites()
+                + ", \"bytes_read\": " + call.bytesRead() + ", \"bytes_written\": " + counters.bytesWritten()
                 + ", \"bytes_copied\": " + counters.bytesCopied() + ", \"peak_scratch_bytes\": "
                 + counters.peakScratchBytes() + "}";
     }
