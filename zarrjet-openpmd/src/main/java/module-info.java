@@ -9,4 +9,7 @@ module io.zarrjet.openpmd {
     requires tools.jackson.core;
 
     exports io.zarrjet.openpmd;
+
+    provides io.zarrjet.copy.SourceProvider with
+            io.zarrjet.openpmd.convert.FileSources;
 }

@@ -1,7 +1,6 @@
 package io.zarrjet.openpmd;
 
 import io.zarrjet.io.UnsupportedFeatureException;
-import io.zarrjet.nd.NdArray;
 import io.zarrjet.openpmd.tree.Buffer;
 import io.zarrjet.openpmd.tree.Doubles;
 import io.zarrjet.openpmd.tree.Workers;
@@ -11,7 +10,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -102,7 +100,7 @@ final class ParticleRead {
         }
         Particles result = new Particles(total, wanted);
         try {
-            
+
             Workers.forEach(parts.size(), index -> gather(parts.get((int) index), result));
             return result;
         } catch (RuntimeException e) {

@@ -1,6 +1,10 @@
 package io.zarrjet.openpmd;
 
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.Index;
 import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Selection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -14,8 +18,8 @@ public final class Particles implements AutoCloseable {
     Particles(long size, Map<String, Quantity> quantities) {
         this.size = size;
         table = NdArray.allocate(DataType.FLOAT64, quantities.size(), size);
-        quantities.forEach((name, quantity) ->
-                columns.put(name, table.view(Selection.of(Index.at(columns.size()))).as(quantity.type())));
+        quantities.forEach((name, quantity) -> columns.put(
+                name, table.view(Selection.of(Index.at(columns.size()))).as(quantity.type())));
     }
 
     /// The number of particles.

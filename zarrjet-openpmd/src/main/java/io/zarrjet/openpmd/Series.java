@@ -1,5 +1,6 @@
 package io.zarrjet.openpmd;
 
+import io.zarrjet.ZarrOptions;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.openpmd.series.Catalogue;
 import io.zarrjet.openpmd.series.SeriesFile;
@@ -27,9 +28,11 @@ public final class Series implements AutoCloseable {
     private volatile double @Nullable [] times;
 
     private Series(String location, Session session) {
-        this.location = location;
+
         this.session = session;
         catalogue = Catalogue.of(location, session);
+        // A URL may hold a secret, which the Zarr group's own name leaves out.
+        this.location = location.contains("://") ? catalogue.first().root().location() : location;
     }
 
     /// Opens a series in HDF5, JSON, ADIOS2 or Zarr. Of a series with a file for each iteration, it opens only the
@@ -39,7 +42,13 @@ public final class Series implements AutoCloseable {
     /// @throws io.zarrjet.io.ZarrException if there is no series, its file is damaged, or ADIOS2 is needed and
     ///     absent
     public static Series open(String location) {
-        Session session = new Session();
+        return open(location, ZarrOptions.readOnly());
+    }
+
+    /// As [#open(String)], with the options for a series in Zarr, such as how to reach its store. Their counters
+    /// are not used: see [#counts].
+    public static Series open(String location, ZarrOptions options) {
+        Session session = new Session(options);
         try {
             return new Series(location, session);
         } catch (RuntimeException e) {

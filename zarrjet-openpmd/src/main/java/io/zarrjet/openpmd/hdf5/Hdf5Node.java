@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Hdf5Node implements Node {
     private static final int MAX_LINK_HOPS = 16;
 
-    final Storage storage;
-    final long address;
-    final @Nullable Hdf5Node parent;
+    private final Storage storage;
+    private final long address;
+    private final @Nullable Hdf5Node parent;
     private final String location;
     private final boolean blanks;
     private final int depth;
@@ -65,14 +65,19 @@ public final class Hdf5Node implements Node {
         return location;
     }
 
-    synchronized ObjectHeader header() {
+    /// What an object reference to this node holds.
+    public long address() {
+        return address;
+    }
+
+    private synchronized ObjectHeader header() {
         if (header == null) {
             header = Storage.parse(location, () -> ObjectHeader.readObjectHeader(storage, address));
         }
         return header;
     }
 
-    synchronized Map<String, Links.Link> links() {
+    private synchronized Map<String, Links.Link> links() {
         if (links == null) {
             links = Storage.parse(location, () -> Links.of(storage, header()));
         }
@@ -142,7 +147,7 @@ public final class Hdf5Node implements Node {
         return node;
     }
 
-    Hdf5Node root() {
+    private Hdf5Node root() {
         return new Hdf5Node(
                 storage, storage.rootAddress(), null, storage.file.path().toString(), blanks);
     }

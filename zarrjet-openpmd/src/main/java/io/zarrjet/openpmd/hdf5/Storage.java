@@ -5,7 +5,6 @@ import io.jhdf.SymbolTableEntry;
 import io.jhdf.exceptions.UnsupportedHdfException;
 import io.jhdf.storage.HdfBackingStorage;
 import io.zarrjet.io.CorruptDataException;
-import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.openpmd.tree.LocalFile;
@@ -14,14 +13,12 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.util.Arrays;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// An HDF5 file as jHDF's parsers see it. Addresses count from the superblock.
 final class Storage implements HdfBackingStorage {
-    private static final byte[] SIGNATURE = {(byte) 0x89, 'H', 'D', 'F', '\r', '\n', 0x1a, '\n'};
     private static final int MAX_SUPERBLOCK = 256;
     private static final int MAX_METADATA = 1 << 30;
 
@@ -31,10 +28,7 @@ final class Storage implements HdfBackingStorage {
 
     Storage(LocalFile file) {
         this.file = file;
-        base = findSuperblock(file);
-        if (base < 0) {
-            throw new InvalidMetadataException("is not an HDF5 file, or is truncated: it has no HDF5 signature");
-        }
+        base = Signature.require(file);
         byte[] head = file.read(base, (int) Math.min(MAX_SUPERBLOCK, file.size() - base));
         try {
             superblock = Superblock.readSuperblock(ByteBuffer.wrap(head).order(ByteOrder.LITTLE_ENDIAN));
@@ -46,16 +40,6 @@ final class Storage implements HdfBackingStorage {
         if (end > file.size()) {
             throw new CorruptDataException("the file is truncated: it has " + file.size() + " of " + end + " bytes");
         }
-    }
-
-    /// The signature is at 0, or behind a user block of 512 bytes times a power of two. Gives -1 if there is none.
-    static long findSuperblock(LocalFile file) {
-        for (long at = 0; at + SIGNATURE.length <= file.size(); at = Math.max(512, 2 * at)) {
-            if (Arrays.equals(file.read(at, SIGNATURE.length), SIGNATURE)) {
-                return at;
-            }
-        }
-        return -1;
     }
 
     /// Runs a parser, and turns whatever it throws on bad bytes into an error that names the place.

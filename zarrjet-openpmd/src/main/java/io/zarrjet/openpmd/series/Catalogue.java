@@ -6,6 +6,7 @@ import io.zarrjet.openpmd.tree.Attributes;
 import io.zarrjet.openpmd.tree.LocalFile;
 import io.zarrjet.openpmd.tree.Session;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -48,13 +50,45 @@ public record Catalogue(SeriesFile first, NavigableMap<Long, SeriesFile> files) 
         if (!Files.isDirectory(path) || Backend.of(path) != null) {
             return ofFiles(List.of(file(path, session)), location);
         }
-        List<SeriesFile> files = new ArrayList<>();
-        for (Path file : list(path)) {
-            if (Backend.of(file) != null && !String.valueOf(file.getFileName()).startsWith(".")) {
-                files.add(file(file, session));
+        return ofNumbered(
+                members(path).stream().map(file -> file(file, session)).toList(), LAST_NUMBER, location);
+    }
+
+    /// Whether names and layout suggest a series in another format than Zarr. It opens no file.
+    public static boolean mayBeAt(Path path) {
+        if (!Files.exists(path)) {
+            return PLACEHOLDER.matcher(String.valueOf(path.getFileName())).find();
+        }
+        Backend backend = Backend.of(path);
+        if (backend != null || !Files.isDirectory(path)) {
+            return backend != null && backend != Backend.ZARR;
+        }
+        return members(path).stream().anyMatch(file -> Backend.of(file) != Backend.ZARR);
+    }
+
+    private static List<Path> members(Path folder) {
+        return list(folder).stream()
+                .filter(file -> !String.valueOf(file.getFileName()).startsWith(".") && Backend.of(file) != null)
+                .toList();
+    }
+
+    /// A token that changes with the names, sizes and times of the files.
+    public String version() {
+        StringBuilder state = new StringBuilder();
+        for (SeriesFile file : files.values()) {
+            Path path = file.backend == Backend.ADIOS2 ? Path.of(file.location, "md.idx") : Path.of(file.location);
+            try {
+                state.append(Path.of(file.location).getFileName())
+                        .append(' ')
+                        .append(Files.size(path))
+                        .append(' ')
+                        .append(Files.getLastModifiedTime(path));
+            } catch (IOException e) {
+                throw LocalFile.failure(path, e);
             }
         }
-        return ofNumbered(files, LAST_NUMBER, location);
+        return UUID.nameUUIDFromBytes(state.toString().getBytes(StandardCharsets.UTF_8))
+                .toString();
     }
 
     private static SeriesFile file(Path path, Session session) {

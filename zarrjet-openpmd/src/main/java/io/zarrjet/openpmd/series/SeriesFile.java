@@ -35,12 +35,12 @@ public final class SeriesFile {
             Attributes attributes = new Attributes(root);
             if (!attributes.has("openPMD")) {
                 throw new InvalidMetadataException("is no openPMD series: it lacks the attribute \"openPMD\"")
-                        .at(location);
+                        .at(root.location());
             }
             String version = attributes.text("openPMD", "");
             if (!version.startsWith("1.") && !version.startsWith("2.")) {
                 throw new UnsupportedFeatureException("follows openPMD " + version + "; supported are 1 and 2")
-                        .at(location);
+                        .at(root.location());
             }
             opened = new SoftReference<>(root);
         }
@@ -73,7 +73,7 @@ public final class SeriesFile {
         String padded = names.get(number);
         if (data == null || padded == null) {
             throw Choices.unknown("iteration", number, List.copyOf(names.keySet()))
-                    .at(location);
+                    .at(root().location());
         }
         return data.require("iteration", padded);
     }

@@ -1,5 +1,6 @@
 package io.zarrjet.openpmd.tree;
 
+import io.zarrjet.ZarrOptions;
 import io.zarrjet.io.Counters;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -16,7 +17,16 @@ public final class Session implements AutoCloseable {
     private final LinkedHashSet<Handle> open = new LinkedHashSet<>();
     private final List<Handle> lasting = new ArrayList<>();
     private final Counters zarr = Counters.create();
+    private final ZarrOptions options;
     private volatile boolean closed;
+
+    public Session() {
+        this(ZarrOptions.readOnly());
+    }
+
+    public Session(ZarrOptions options) {
+        this.options = options;
+    }
 
     /// Something that holds file descriptors.
     public interface Handle {
@@ -49,9 +59,9 @@ public final class Session implements AutoCloseable {
         return bytes.sum() + zarr.bytesRead();
     }
 
-    /// The counters for Zarr arrays, which count for themselves.
-    public Counters zarrCounters() {
-        return zarr;
+    /// The options for Zarr arrays, which count their reads themselves.
+    public ZarrOptions zarrOptions() {
+        return options.withWritable(false).withCounters(zarr);
     }
 
     /// Notes a handle that cannot be taken again, and so is released only at the end.

@@ -4,7 +4,6 @@ import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrNode;
-import io.zarrjet.ZarrOptions;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /// A Zarr group or array as a node.
 public record ZarrTree(ZarrNode node, Session session) implements Node {
     public static Node open(String location, Session session) {
-        ZarrGroup root = Zarr.openGroup(location, ZarrOptions.readOnly().withCounters(session.zarrCounters()));
+        ZarrGroup root = Zarr.openGroup(location, session.zarrOptions());
         session.closeLater(root::close);
         return new ZarrTree(root, session);
     }
