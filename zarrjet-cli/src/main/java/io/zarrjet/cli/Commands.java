@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 final class Commands {
     /// In the order of the help.
     static final String[] NAMES = {
-        "digest", "bench read", "bench write", "bench update",
+        "digest", "openpmd info", "openpmd field", "openpmd particles", "bench read", "bench write", "bench update",
     };
 
     private Commands() {}
@@ -15,6 +15,9 @@ final class Commands {
     static @Nullable Command named(String name) {
         return switch (name) {
             case "digest" -> new DigestCommand();
+            case "openpmd info" -> new OpenPmdInfo();
+            case "openpmd field" -> new OpenPmdField();
+            case "openpmd particles" -> new OpenPmdParticles();
             case "bench read" -> new BenchRead();
             case "bench write" -> new BenchWrite();
             case "bench update" -> new BenchUpdate();
