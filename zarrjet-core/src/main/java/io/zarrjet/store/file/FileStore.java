@@ -159,7 +159,7 @@ public final class FileStore implements Store {
         return Keys.checkPrefix(prefix).isEmpty() ? root : resolve(prefix.substring(0, prefix.length() - 1));
     }
 
-    private Path resolve(String key) {
+    Path resolve(String key) {
         // On Windows a backslash or a drive letter would be a second way out of the root.
         if (java.io.File.separatorChar == '\\' && (key.indexOf('\\') >= 0 || key.indexOf(':') >= 0)) {
             throw new IllegalArgumentException("\"" + key + "\" cannot be a file name here");

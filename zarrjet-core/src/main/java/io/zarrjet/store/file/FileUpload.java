@@ -1,5 +1,6 @@
 package io.zarrjet.store.file;
 
+import java.util.concurrent.locks.LockSupport;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.memory.Transfers;
 import io.zarrjet.store.Condition;
@@ -20,6 +21,9 @@ import java.util.concurrent.ThreadLocalRandom;
 /// left
 /// is in nobody's way.
 final class FileUpload implements Upload {
+    /// Sets this process's files apart from those of others.
+    private static final String NAME_START = FileStore.OWN_PREFIX.concat(randomName());
+
     private final Path target;
     private final Path temporary;
     private final FileChannel channel;
@@ -34,17 +38,38 @@ final class FileUpload implements Upload {
     }
 
     static FileUpload start(Path target, boolean sync) {
-        // The clock is mixed in because two processes may seed their generators alike.
-        long unique = ThreadLocalRandom.current().nextLong() ^ System.nanoTime();
         Path temporary = target.resolveSibling(
-                FileStore.OWN_PREFIX.concat(Long.toHexString(unique)).concat(".tmp"));
+                NAME_START.concat(randomName()).concat(".tmp"));
         try {
             Disk.createFolder(Disk.folderOf(target), sync);
             FileChannel channel = FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+            markAsRunning(channel);
             return new FileUpload(target, temporary, channel, sync);
         } catch (IOException e) {
             throw Disk.failure("write", target, e);
         }
+    }
+
+    /// The clock is mixed in because two processes may seed their generators alike.
+    private static String randomName() {
+        return Long.toHexString((ThreadLocalRandom.current().nextLong() ^ System.nanoTime()) | Long.MIN_VALUE);
+    }
+
+    /// The lock lasts as long as the channel, and keeps a repair from taking the file for one of the [Leftovers].
+    private static void markAsRunning(FileChannel channel) {
+        try {
+            // A repair that looks at the file just now holds it for a moment.
+            for (int tries = 0; channel.tryLock() == null && tries < 100; tries++) {
+                LockSupport.parkNanos(1_000_000);
+            }
+        } catch (IOException | UnsupportedOperationException e) {
+            // Where files cannot be locked, a repair removes none.
+        }
+    }
+
+    /// Whether this process made a temporary file.
+    static boolean isOwn(Path file) {
+        return String.valueOf(file.getFileName()).startsWith(NAME_START);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.zarrjet.store.file;
 
+import java.util.function.BooleanSupplier;
 import io.zarrjet.store.Store;
 import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 /// each
 /// other. The `1` in the name is the protocol's version.
 final class KeyLock implements Store.Lock {
+    static final String PREFIX = FileStore.OWN_PREFIX + "lock1-";
+
     private static final ConcurrentHashMap<Path, KeyLock> IN_USE = new ConcurrentHashMap<>();
     private static final long MAX_PAUSE_NANOS = 2_000_000;
 
@@ -46,7 +49,7 @@ final class KeyLock implements Store.Lock {
         Disk.createFolder(folder, sync);
         String name = String.valueOf(file.getFileName());
         KeyLock lock = join(folder.toRealPath()
-                .resolve(FileStore.OWN_PREFIX.concat("lock1-").concat(name)));
+                .resolve(PREFIX.concat(name)));
         try {
             lock.threads.lockInterruptibly();
         } catch (InterruptedException e) {
@@ -63,6 +66,13 @@ final class KeyLock implements Store.Lock {
             throw e;
         }
         return lock;
+    }
+
+    /// Tests a file, unless it is a lock file that this process holds or waits for. No thread starts to meanwhile.
+    static boolean ifUnused(Path realPath, BooleanSupplier test) {
+        synchronized (IN_USE) {
+            return !IN_USE.containsKey(realPath) && test.getAsBoolean();
+        }
     }
 
     private static KeyLock join(Path path) {

@@ -1,0 +1,73 @@
+package io.zarrjet.store.file;
+
+import java.util.concurrent.CancellationException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/// Tells the temporary and lock files of killed writers from those of running ones.
+///
+/// A running writer holds a system lock on each of its files, apart from a moment at either end of the file's life. So
+/// a file is abandoned if it is found unlocked twice, some time apart. This process's own files are never opened here,
+/// because closing any descriptor of a file drops the process's lock on it.
+public final class Leftovers {
+    private static final long PAUSE_MILLIS = 500;
+
+    private Leftovers() {}
+
+    /// Whether a key has the name of a [FileUpload]'s or a [KeyLock]'s file.
+    public static boolean isOfWriter(String key) {
+        String name = key.substring(key.lastIndexOf('/') + 1);
+        return name.matches("\\.zarrjet-[0-9a-f]+\\.tmp") || (name.startsWith(KeyLock.PREFIX) && !name.equals(KeyLock.PREFIX));
+    }
+
+    /// Those of the keys whose writers have gone.
+    public static List<String> abandoned(FileStore store, List<String> keys) {
+        List<String> unlocked = keys.stream().filter(key -> isUnlocked(store.resolve(key))).toList();
+        try {
+            Thread.sleep(unlocked.isEmpty() ? 0 : PAUSE_MILLIS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("interrupted");
+        }
+        return unlocked.stream().filter(key -> isUnlocked(store.resolve(key))).toList();
+    }
+
+    /// Removes an [#abandoned] file. A lock file may be taken up again at any time, so it goes by being released.
+    public static void remove(FileStore store, String key) {
+        int name = key.lastIndexOf('/') + 1;
+        Path file = store.resolve(key);
+        try {
+            if (key.startsWith(KeyLock.PREFIX, name)) {
+                KeyLock.take(file.resolveSibling(key.substring(name + KeyLock.PREFIX.length())), false).close();
+            } else {
+                Files.deleteIfExists(file);
+            }
+        } catch (IOException e) {
+            throw Disk.failure("delete", file, e);
+        }
+    }
+
+    private static boolean isUnlocked(Path file) {
+        try {
+            return Files.isRegularFile(file)
+                    && !FileUpload.isOwn(file)
+                    && KeyLock.ifUnused(file.toRealPath(), () -> canLock(file));
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private static boolean canLock(Path file) {
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ)) {
+            return channel.tryLock(0, Long.MAX_VALUE, true) != null;
+        } catch (IOException | OverlappingFileLockException e) {
+            // A file that has gone or cannot be examined is left alone.
+            return false;
+        }
+    }
+}
