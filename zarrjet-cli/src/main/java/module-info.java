@@ -7,5 +7,6 @@ module io.zarrjet.cli {
     requires io.zarrjet;
     requires io.zarrjet.openpmd;
     requires java.desktop;
+    requires jdk.httpserver;
     requires me.tongfei.progressbar;
 }

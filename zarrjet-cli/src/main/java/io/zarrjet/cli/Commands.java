@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 final class Commands {
     /// In the order of the help.
     static final String[] NAMES = {
-        "digest", "openpmd info", "openpmd field", "openpmd particles", "bench read", "bench write", "bench update",
+        "info", "cat", "view", "explain", "digest", "diff", "verify", "put", "compact", "openpmd info", "openpmd field", "openpmd particles", "bench read", "bench write", "bench update", "demo", "completion",
     };
 
     private Commands() {}
@@ -21,6 +21,16 @@ final class Commands {
             case "bench read" -> new BenchRead();
             case "bench write" -> new BenchWrite();
             case "bench update" -> new BenchUpdate();
+            case "info" -> new InfoCommand();
+            case "cat" -> new CatCommand();
+            case "view" -> new ViewCommand();
+            case "explain" -> new ExplainCommand();
+            case "diff" -> new DiffCommand();
+            case "verify" -> new VerifyCommand();
+            case "put" -> new PutCommand();
+            case "compact" -> new CompactCommand();
+            case "demo" -> new DemoCommand();
+            case "completion" -> new CompletionCommand();
             default -> null;
         };
     }

@@ -1,5 +1,6 @@
 package io.zarrjet.cli;
 
+import io.zarrjet.nd.Complex;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -43,10 +44,10 @@ final class CsvWriter implements AutoCloseable {
         return cell(quoted ? "\"" + cell + "\"" : cell.toString());
     }
 
-    /// A cell with an element as [NdArray#get] gives it, other than a record or a complex number.
+    /// A cell with an element as [NdArray#get] gives it, other than a record.
     CsvWriter value(Object value) {
         return switch (value) {
-            case Number _, Boolean _ -> cell(ElementText.plain(value));
+            case Number _, Boolean _, Complex _ -> cell(ElementText.plain(value));
             default -> text(ElementText.plain(value));
         };
     }

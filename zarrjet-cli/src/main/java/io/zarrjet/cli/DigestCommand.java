@@ -10,7 +10,7 @@ final class DigestCommand implements Command {
     @Override
     public Syntax syntax() {
         return new Syntax("Print a SHA-256 of each array's values, which no layout or codec changes.")
-                .operand("PATH...", "The arrays. One that fails gets a line on standard error, and the rest go on.")
+                .operand("PATH...", "Arrays or .npy files. If one fails, the rest go on.")
                 .reads()
                 .example("zarrjet digest scan.zarr s3://bucket/scan.zarr");
     }
@@ -21,10 +21,10 @@ final class DigestCommand implements Command {
         int status = Main.OK;
         for (String path : call.operands()) {
             String digest;
-            try (ZarrArray array = Zarr.openArray(path, options);
+            try (Input input = Input.open(path, options);
                     Progress progress = new Progress(
-                            call.terminal(), "Hashing", array.dataType().itemSize())) {
-                digest = Digest.of(array, progress);
+                            call.terminal(), "Hashing", input.values().dataType().itemSize())) {
+                digest = Digest.of(input.values(), progress);
             } catch (RuntimeException | OutOfMemoryError e) {
                 if (Failures.isInterruption(e)) {
                     throw e;

@@ -21,7 +21,7 @@ final class ElementText {
         return dated(values.dataType(), values.get(index));
     }
 
-    private static Object dated(DataType type, Object value) {
+    static Object dated(DataType type, Object value) {
         boolean date = type.kind() == DataType.Kind.DATETIME;
         if (value instanceof List<?> items) {
             return items.stream().map(item -> dated(type, item)).toList();

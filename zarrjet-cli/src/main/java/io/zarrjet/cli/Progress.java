@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Progress implements ProgressListener, AutoCloseable {
     private static final long DELAY_NANOS = 300_000_000;
     private static final int WIDTH = 79;
+    private static final String BLANK = "\r" + " ".repeat(WIDTH) + "\r";
 
     private final Terminal terminal;
     private final String task;
@@ -39,6 +40,14 @@ final class Progress implements ProgressListener, AutoCloseable {
         if (bar != null) {
             bar.maxHint(total * scale).stepTo(done * scale);
         }
+    }
+
+    /// Prints a line on standard output, clear of the bar.
+    synchronized void println(String line) {
+        if (bar != null) {
+            terminal.printRawError(BLANK);
+        }
+        terminal.println(line);
     }
 
     @Override
@@ -86,7 +95,7 @@ final class Progress implements ProgressListener, AutoCloseable {
         @Override
         public synchronized void close() {
             closed = true;
-            terminal.printRawError("\r" + " ".repeat(WIDTH) + "\r");
+            terminal.printRawError(BLANK);
         }
     }
 }

@@ -1,17 +1,106 @@
 package io.zarrjet.cli;
 
+import io.zarrjet.ArrayBuilder;
+import io.zarrjet.Compressor;
+import java.io.IOException;
+import java.util.List;
+import io.zarrjet.nd.NdArray;
 import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.function.UnaryOperator;
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrArray;
+import io.zarrjet.ZarrOptions;
 
 /// The run from which the launcher makes its ahead-of-time cache: classes loaded here start faster ever after.
 ///
-/// It runs after every build, so it must be short, use no network and leave no file behind. Its output is discarded.
+/// It runs after every build, so it must be short, talk to nothing but its own server and leave no file behind. Its
+/// output is discarded.
 public final class Training {
-    private Training() {}
+    private final Terminal terminal;
+    private final Path folder;
+    private int failures;
+
+    private Training(Terminal terminal, Path folder) {
+        this.terminal = terminal;
+        this.folder = folder;
+    }
 
     /// Exercises the common commands.
-    public static void main(String[] args) {
-        Main.run(new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), false), "--help");
-        // Real commands end this way, and it loads the logging classes.
-        System.exit(0);
+    public static void main(String[] args) throws IOException {
+        run(new Terminal(OutputStream.nullOutputStream(), System.err, false));
+        // The real entry point ends in System.exit, which loads the logging classes.
+        Main.main(new String[] {"--version"});
+    }
+
+    /// Returns how many commands failed. The cache is still worth having if some did.
+    static int run(Terminal terminal) throws IOException {
+        try (TemporaryFolder temporary = TemporaryFolder.create();
+                FolderServer server = new FolderServer(temporary.path());
+                NdArray volume = DemoCommand.volume(48, 256)) {
+            Training training = new Training(terminal, temporary.path());
+            training.layouts(volume);
+            training.updates();
+            training.inspection();
+            for (String name : List.of("shard", "wide")) {
+                training.command("bench", "read", server.url(name), "--read_all");
+            }
+            training.command("bench", "read", server.url("shard"), "--inner_chunks", "--concurrent_chunks", "4");
+            training.command("info", server.url("v2"));
+            return training.failures;
+        }
+    }
+
+    /// The volume is large enough to lie off the heap, and `wide` has enough inner chunks for its index to be
+    /// cached.
+    private void layouts(NdArray volume) {
+        Compressor zstd = Compressor.zstd(1);
+        exercise("raw", volume, builder -> builder.compressor(Compressor.none()));
+        exercise("zstd", volume, builder -> builder.compressor(zstd));
+        exercise("gzip", volume, builder -> builder.compressor(Compressor.gzip(1)));
+        exercise("blosc", volume, builder -> builder.compressor(Compressor.blosc("lz4")));
+        exercise("v2", volume, builder -> builder.zarrFormat(2).compressor(Compressor.blosc("zstd", 1, Compressor.Shuffle.BIT)));
+        exercise("shard", volume, builder -> builder.chunks(16, 64, 64).shards(32, 128, 256).compressor(zstd));
+        exercise("wide", volume, builder -> builder.chunks(8, 16, 16).shards(48, 256, 256).compressor(Compressor.none()));
+        command("bench", "read", path("shard"), "--inner_chunks", "--concurrent_chunks", "1");
+        command("bench", "read", path("wide"), "--inner_chunks");
+    }
+
+    private void exercise(String name, NdArray volume, UnaryOperator<ArrayBuilder> layout) {
+        ArrayBuilder builder = Zarr.newArrayLike(volume).chunks(32, 128, 128).options(ZarrOptions.readWrite().withSync(false));
+        try (ZarrArray array = layout.apply(builder).create(path(name))) {
+            array.write(volume);
+        }
+        command("bench", "read", path(name), "--read_all");
+        command("bench", "read", path(name), "--concurrent_chunks", "2");
+    }
+
+    private void updates() {
+        command("bench", "write", path("shard"), path("written"), "--no-sync");
+        command("bench", "update", path("wide"), "--count", "2", "--no-sync");
+        command("bench", "update", path("wide"), "--count", "2", "--append", "--no-sync");
+        command("cat", path("shard"), "--slice", "1, :4, :4", "-o", path("tile.npy"));
+        command("put", path("tile.npy"), path("written"), "--at", "0,1,1", "--append");
+        command("compact", path("written"));
+    }
+
+    private void inspection() {
+        command("--help");
+        command("info", "--help");
+        command("info", path("shard"));
+        command("info", path("v2"), "--json");
+        command("explain", path("shard"), "--slice", "1");
+        command("cat", path("zstd"), "--slice", "1, :4, :4");
+        command("digest", path("shard"), "--stats");
+        command("diff", path("shard"), path("raw"));
+        command("verify", path("shard"));
+    }
+
+    private String path(String name) {
+        return folder.resolve(name).toString();
+    }
+
+    private void command(String... args) {
+        failures += Main.run(terminal, args) == Main.OK ? 0 : 1;
     }
 }

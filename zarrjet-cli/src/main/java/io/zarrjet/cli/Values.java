@@ -66,6 +66,11 @@ final class Values {
         return (hundredths / 100) + (hundredths % 100 < 10 ? ".0" : ".") + (hundredths % 100);
     }
 
+    /// Such as `1 chunk` or `2 chunks`.
+    static String counted(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
     /// Such as `123.45ms`.
     static String millis(long nanos) {
         return decimal(nanos / 1e6).concat("ms");

@@ -27,6 +27,10 @@ public final class Engine {
         this.tally = tally;
     }
 
+    public Node node() {
+        return node;
+    }
+
     public Tally tally() {
         return tally;
     }

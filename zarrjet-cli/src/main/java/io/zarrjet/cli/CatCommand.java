@@ -1,0 +1,58 @@
+package io.zarrjet.cli;
+
+import io.zarrjet.nd.ArraySource;
+import java.io.IOException;
+import java.util.Locale;
+import io.zarrjet.npy.Npy;
+import java.nio.file.Path;
+import io.zarrjet.inspect.Scan;
+import io.zarrjet.nd.Selection;
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrArray;
+
+/// `zarrjet cat`.
+final class CatCommand implements Command {
+    private static final Option<String> FORMAT = Option.choice(
+            "--format",
+            "The default follows the extension of FILE, and is otherwise text.",
+            "text",
+            "json",
+            "csv",
+            "npy",
+            "raw");
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax("Print an array's values, or save them as JSON, CSV, .npy or raw bytes.")
+                .paragraph("Text and CSV have a line for each run along the last axis. Raw is little-endian, in C order.")
+                .operand("PATH", "The array.")
+                .options(Common.SLICE, FORMAT, OutputFile.OPTION)
+                .reads()
+                .example("zarrjet cat scan.zarr --slice '100, :4, :8'")
+                .example("zarrjet cat scan.zarr --slice 100 -o plane.npy");
+    }
+
+    @Override
+    public int run(Invocation call) throws IOException {
+        String file = call.get(OutputFile.OPTION, Path.of("-")).toString().toLowerCase(Locale.ROOT);
+        String extension = file.substring(file.lastIndexOf('.') + 1);
+        String format = call.get(FORMAT, FORMAT.choices.contains(extension) ? extension : "text");
+        // A bar would run into the values.
+        boolean onScreen = OutputFile.isStandardOutput(call) && call.terminal().outputIsTerminal();
+        try (ZarrArray array = Zarr.openArray(call.operand(0), call.options());
+                Progress progress = new Progress(call.terminal(), "Reading", array.dataType().itemSize())) {
+            ArraySource selected = array.select(call.get(Common.SLICE, Selection.all()));
+            ArraySource values = onScreen ? selected : new Watched(selected, progress);
+            OutputFile.write(call, format.equals("npy") || format.equals("raw"), out -> {
+                switch (format) {
+                    case "npy" -> Npy.write(values, out);
+                    case "raw" -> Scan.writeRaw(values, out);
+                    case "csv" -> Listing.csv(values, out);
+                    case "json" -> Listing.json(values, out);
+                    default -> Listing.text(values, out);
+                }
+            });
+        }
+        return Main.OK;
+    }
+}

@@ -1,0 +1,35 @@
+package io.zarrjet.cli;
+
+import java.util.Collection;
+import java.util.List;
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrArray;
+import io.zarrjet.ZarrGroup;
+import io.zarrjet.ZarrNode;
+
+/// `zarrjet compact`.
+final class CompactCommand implements Command {
+    @Override
+    public Syntax syntax() {
+        return new Syntax("Rewrite the shards that appends have left with dead bytes, without decoding.")
+                .operand("PATH", "An array, or a group for all arrays under it.")
+                .writes()
+                .example("zarrjet compact scan.zarr");
+    }
+
+    @Override
+    public int run(Invocation call) {
+        long freed = 0;
+        try (ZarrNode root = Zarr.open(call.operand(0), call.writeOptions());
+                Progress progress = new Progress(call.terminal(), "Compacting", 0)) {
+            Collection<ZarrNode> nodes = root instanceof ZarrGroup group ? group.walk().values() : List.of(root);
+            long done = 0;
+            for (ZarrNode node : nodes) {
+                freed += node instanceof ZarrArray array ? array.compact() : 0;
+                progress.progressed(++done, nodes.size());
+            }
+        }
+        call.println("Freed " + Values.size(freed));
+        return Main.OK;
+    }
+}

@@ -1,0 +1,18 @@
+package io.zarrjet.cli;
+
+import picocli.AutoComplete;
+
+/// `zarrjet completion`.
+final class CompletionCommand implements Command {
+    @Override
+    public Syntax syntax() {
+        return new Syntax("Print a script that completes commands and options in bash and zsh.")
+                .example("zarrjet completion > ~/.local/share/bash-completion/completions/zarrjet");
+    }
+
+    @Override
+    public int run(Invocation call) {
+        call.terminal().print(AutoComplete.bash("zarrjet", Help.tree()));
+        return Main.OK;
+    }
+}

@@ -1,0 +1,31 @@
+package io.zarrjet.cli;
+
+import io.zarrjet.nd.ArraySource;
+import java.nio.file.Files;
+import java.util.Locale;
+import io.zarrjet.npy.Npy;
+import java.nio.file.Path;
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrArray;
+import io.zarrjet.ZarrOptions;
+
+/// The values that an operand names: a Zarr array or a `.npy` file.
+record Input(ArraySource values) implements AutoCloseable {
+    static boolean isNpy(String location) {
+        return DigestCommand.shown(location).toLowerCase(Locale.ROOT).endsWith(".npy")
+                && (location.contains("://") || !Files.isDirectory(Path.of(location)));
+    }
+
+    static Input open(String location, ZarrOptions options) {
+        return new Input(isNpy(location) ? Npy.open(location, options.store()) : Zarr.openArray(location, options));
+    }
+
+    @Override
+    public void close() {
+        if (values instanceof Npy file) {
+            file.close();
+        } else if (values instanceof ZarrArray array) {
+            array.close();
+        }
+    }
+}

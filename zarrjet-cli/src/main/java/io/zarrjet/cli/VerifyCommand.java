@@ -1,0 +1,47 @@
+package io.zarrjet.cli;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import io.zarrjet.inspect.Finding;
+import java.util.Locale;
+import io.zarrjet.inspect.Verification;
+
+/// `zarrjet verify`.
+final class VerifyCommand implements Command {
+    private static final Option<Boolean> REPAIR = Option.flag(
+            "--repair", "Rewrite shards with unfinished appends, and remove the temporary files of killed writers.");
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax("Decode everything, and list what is damaged, unfinished or stray.")
+                .paragraph("The status is 1 if anything listed still stands. A repair never changes a value, and never"
+                        + " removes a damaged chunk, a stray file or a file of a running writer.")
+                .operand("PATH", "An array, or a group for everything under it.")
+                .options(REPAIR)
+                .reads()
+                .writes()
+                .example("zarrjet verify scan.zarr --repair");
+    }
+
+    @Override
+    public int run(Invocation call) {
+        Verification.Summary summary;
+        AtomicLong repairable = new AtomicLong();
+        try (Progress progress = new Progress(call.terminal(), "Verifying", 0)) {
+            Consumer<Finding> print = finding -> {
+                String kind = finding.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+                repairable.addAndGet(finding.kind().isRepairable() && !call.has(REPAIR) ? 1 : 0);
+                progress.println(finding.location() + ": " + kind + ": " + finding.problem()
+                        + (finding.repaired() ? " (repaired)" : ""));
+            };
+            summary = call.has(REPAIR)
+                    ? Verification.repair(call.operand(0), call.options(), print, progress)
+                    : Verification.check(call.operand(0), call.options(), print, progress);
+        }
+        call.println("Decoded " + Values.counted(summary.chunks(), "chunk") + " of "
+                + Values.counted(summary.arrays(), "array") + ": " + Values.counted(summary.problems(), "problem")
+                + (summary.repaired() > 0 ? ", " + summary.repaired() + " repaired" : "")
+                + (repairable.get() > 0 ? ", of which --repair can fix " + repairable.get() : ""));
+        return summary.problems() == 0 ? Main.OK : Main.FAILED;
+    }
+}

@@ -1,0 +1,60 @@
+package io.zarrjet.inspect;
+
+import java.util.Objects;
+import io.zarrjet.io.StoreException;
+import io.zarrjet.io.ZarrException;
+
+/// Something wrong that a [Verification] came upon.
+///
+/// @param location the path or URL at fault
+/// @param problem what is wrong with it, for people
+/// @param repaired whether it has been put right
+public record Finding(Kind kind, String location, String problem, boolean repaired) {
+    /// The kinds of findings. Later releases may add more.
+    public enum Kind {
+        /// A node's metadata is damaged, or needs something unknown. Its chunks were not checked.
+        BAD_METADATA,
+        /// A chunk or inner chunk does not decode.
+        DAMAGED_CHUNK,
+        /// A shard's index cannot be used. Its inner chunks were not checked.
+        BAD_INDEX,
+        /// A chunk is absent, where [io.zarrjet.ZarrOptions#withFailOnMissingChunks] asks for all.
+        MISSING_CHUNK,
+        /// The store failed to deliver something, which may itself be fine.
+        UNREADABLE,
+        /// A writer was killed while it appended to a shard, which other programs therefore cannot read. A
+        /// repair rewrites the shard with the values that it had before.
+        UNFINISHED_APPEND,
+        /// A copy to this place is running or was stopped.
+        UNFINISHED_COPY,
+        /// A temporary or lock file of a writer. A repair removes it once that writer has gone.
+        LEFTOVER,
+        /// A file that is no part of the hierarchy, such as a chunk outside its array. It is never removed.
+        STRAY_FILE;
+
+        /// Whether a repair puts it right.
+        public boolean isRepairable() {
+            return this == UNFINISHED_APPEND || this == LEFTOVER;
+        }
+    }
+
+    static Finding of(Kind kind, String location, String problem) {
+        return new Finding(kind, location, problem, false);
+    }
+
+    /// @param otherwise the kind, unless it is the store that failed
+    static Finding of(Kind otherwise, String location, String context, ZarrException failure) {
+        Kind kind = failure instanceof StoreException ? Kind.UNREADABLE : otherwise;
+        return of(kind, Objects.requireNonNullElse(failure.location(), location), context + failure.problem());
+    }
+
+    /// Runs a repair, and gives this finding with its outcome.
+    Finding after(Runnable repair) {
+        try {
+            repair.run();
+            return new Finding(kind, location, problem, true);
+        } catch (ZarrException e) {
+            return of(kind, location, problem + "; the repair failed: " + e.problem());
+        }
+    }
+}

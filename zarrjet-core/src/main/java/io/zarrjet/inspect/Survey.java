@@ -1,0 +1,95 @@
+package io.zarrjet.inspect;
+
+import java.util.ArrayList;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import io.zarrjet.store.file.FileStore;
+import java.util.HashSet;
+import java.util.Iterator;
+import io.zarrjet.store.file.Leftovers;
+import java.util.List;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Regions;
+import java.util.Set;
+import io.zarrjet.store.Store;
+import io.zarrjet.format.Stored;
+import io.zarrjet.engine.StoredArray;
+import java.util.stream.Stream;
+import io.zarrjet.ZarrNode;
+
+/// Sorts the keys of a hierarchy into those that belong to it, what writers left behind, and strays.
+final class Survey {
+    private static final Set<String> DOCUMENTS =
+            Set.of(Stored.ZARR_JSON, Stored.ZARRAY, Stored.ZGROUP, Stored.ZATTRS, Stored.ZMETADATA);
+
+    private final Consumer<Finding> report;
+    private final Set<String> folders = new HashSet<>();
+    private final List<String> leftovers = new ArrayList<>();
+
+    Survey(Consumer<Finding> report) {
+        this.report = report;
+    }
+
+    static Finding unfinishedCopy(String location) {
+        return Finding.of(
+                Finding.Kind.UNFINISHED_COPY, location, "a copy to here has not finished; run it again with --resume");
+    }
+
+    /// Notes that there is a node at a path, so that neither its folder nor one above it is a stray.
+    void expect(String path) {
+        for (int end = path.length(); end > 0; end = path.lastIndexOf('/', end - 1)) {
+            folders.add(path.substring(0, end) + "/");
+        }
+    }
+
+    void listGroup(ZarrNode group) {
+        String prefix = Internals.prefix(group);
+        try (Stream<Store.Entry> entries = group.store().list(prefix, false)) {
+            entries.filter(entry -> !folders.contains(entry.key()))
+                    .forEach(entry -> sort(group.store(), prefix, entry.key(), "no part of the group"));
+        }
+    }
+
+    /// Returns how many of the array's chunks or shards are stored.
+    long listArray(StoredArray array) {
+        String prefix = array.node().prefix();
+        Region grid = ChunkCheck.gridOf(array);
+        long stored = 0;
+        try (Stream<Store.Entry> entries = array.store().list(prefix, true)) {
+            for (Iterator<Store.Entry> listing = entries.iterator(); listing.hasNext(); ) {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new CancellationException("interrupted");
+                }
+                String key = listing.next().key();
+                long[] cell = array.cellOf(key);
+                if (cell != null && Regions.holds(grid, cell)) {
+                    stored++;
+                } else {
+                    sort(array.store(), prefix, key, cell == null ? "no part of the array" : "a chunk outside the array");
+                }
+            }
+        }
+        return stored;
+    }
+
+    private void sort(Store store, String prefix, String key, String problem) {
+        String name = key.substring(prefix.length());
+        if (Verification.isCopyState(name)) {
+            report.accept(unfinishedCopy(store.locate(key)));
+        } else if (store instanceof FileStore && Leftovers.isOfWriter(key)) {
+            leftovers.add(key);
+        } else if (!DOCUMENTS.contains(name) && !name.isEmpty()) {
+            report.accept(Finding.of(Finding.Kind.STRAY_FILE, store.locate(key), problem));
+        }
+    }
+
+    /// Reports, and perhaps removes, the temporary and lock files whose writers have gone.
+    void settleLeftovers(Store store, boolean repair) {
+        if (store instanceof FileStore files && !leftovers.isEmpty()) {
+            for (String key : Leftovers.abandoned(files, leftovers)) {
+                Finding finding = Finding.of(Finding.Kind.LEFTOVER, store.locate(key), "its writer has gone");
+                report.accept(repair ? finding.after(() -> Leftovers.remove(files, key)) : finding);
+            }
+        }
+    }
+}

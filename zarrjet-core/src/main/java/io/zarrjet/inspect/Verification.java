@@ -1,0 +1,167 @@
+package io.zarrjet.inspect;
+
+import java.util.ArrayList;
+import io.zarrjet.io.ByteRange;
+import java.util.function.Consumer;
+import java.util.List;
+import java.util.Map;
+import io.zarrjet.io.NodeNotFoundException;
+import io.zarrjet.io.PermissionDeniedException;
+import io.zarrjet.ProgressListener;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.store.Store;
+import io.zarrjet.engine.StoredArray;
+import java.util.function.Supplier;
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrArray;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.ZarrGroup;
+import io.zarrjet.ZarrNode;
+import io.zarrjet.ZarrOptions;
+
+/// Decodes everything that is stored under an array or group, and looks for files that do not belong there.
+///
+/// Each [Finding] goes to a consumer as it is made, one at a time but from any thread, and the check goes on. Others
+/// may write meanwhile. Where the store cannot list, every chunk is asked for, and stray files are not seen.
+///
+/// A location without a node, or with metadata that cannot be read, throws as [Zarr#open] does.
+public final class Verification {
+    private static final String COPY_STATE = ".zarrjet-copy.json";
+
+    private final boolean repair;
+    private final Consumer<Finding> consumer;
+    private final ProgressListener progress;
+    private final Survey survey = new Survey(this::report);
+    private long problems;
+    private long repaired;
+    private long done;
+    private long total;
+
+    /// What a verification covered.
+    ///
+    /// @param chunks the chunks and inner chunks that decoded
+    /// @param problems the findings that still stand
+    /// @param repaired the findings that were put right
+    public record Summary(long arrays, long chunks, long problems, long repaired) {}
+
+    private Verification(boolean repair, Consumer<Finding> consumer, ProgressListener progress) {
+        this.repair = repair;
+        this.consumer = consumer;
+        this.progress = progress;
+    }
+
+    /// Checks a path or URL, and changes nothing. Progress counts stored values.
+    public static Summary check(
+            String location, ZarrOptions options, Consumer<Finding> findings, ProgressListener progress) {
+        return new Verification(false, findings, progress).run(location, options);
+    }
+
+    /// Checks the node at a store's root, and changes nothing.
+    public static Summary check(Store store, ZarrOptions options, Consumer<Finding> findings, ProgressListener progress) {
+        return new Verification(false, findings, progress).run(store, () -> Zarr.open(store, direct(store, options)));
+    }
+
+    /// Checks a path or URL, and puts right what [Finding.Kind#isRepairable]. It never changes a value that can be
+    /// read, and never removes a damaged chunk, a stray file or a file of a running writer.
+    public static Summary repair(
+            String location, ZarrOptions options, Consumer<Finding> findings, ProgressListener progress) {
+        return new Verification(true, findings, progress).run(location, options);
+    }
+
+    /// Checks and repairs the node at a store's root.
+    public static Summary repair(Store store, ZarrOptions options, Consumer<Finding> findings, ProgressListener progress) {
+        return new Verification(true, findings, progress).run(store, () -> Zarr.open(store, direct(store, options)));
+    }
+
+    /// Consolidated metadata would hide damage to the documents that it copies.
+    private static ZarrOptions direct(Store store, ZarrOptions options) {
+        return options.withWritable(false).withConsolidated(!store.traits().isListable());
+    }
+
+    private Summary run(String location, ZarrOptions options) {
+        try (Store store = Store.open(location, options.store())) {
+            return run(store, () -> Zarr.open(location, direct(store, options)));
+        }
+    }
+
+    private Summary run(Store store, Supplier<ZarrNode> opener) {
+        ZarrNode root;
+        try {
+            root = opener.get();
+        } catch (NodeNotFoundException e) {
+            // A copy writes its metadata last.
+            if (!reportCopy(store)) {
+                throw e;
+            }
+            return new Summary(0, 0, problems, repaired);
+        }
+        try (root) {
+            if (!root.store().traits().isListable()) {
+                reportCopy(root.store());
+            }
+            List<ChunkCheck> arrays = survey(root);
+            long chunks = 0;
+            for (ChunkCheck array : arrays) {
+                chunks += array.run();
+            }
+            survey.settleLeftovers(root.store(), repair);
+            return new Summary(arrays.size(), chunks, problems, repaired);
+        }
+    }
+
+    private boolean reportCopy(Store store) {
+        try (Snapshot state = store.open(COPY_STATE, ByteRange.NONE)) {
+            if (state != null) {
+                report(Survey.unfinishedCopy(store.locate(COPY_STATE)));
+            }
+            return state != null;
+        } catch (PermissionDeniedException e) {
+            // Many servers refuse every hidden name.
+            return false;
+        }
+    }
+
+    private List<ChunkCheck> survey(ZarrNode root) {
+        List<ZarrNode> nodes = new ArrayList<>(List.of(root));
+        if (root instanceof ZarrGroup group) {
+            Map<String, ZarrNode> descendants = group.walk((path, failure) -> {
+                survey.expect(Internals.prefix(root) + path);
+                report(Finding.of(Finding.Kind.BAD_METADATA, root.store().locate(path), "", failure));
+            });
+            nodes.addAll(descendants.values());
+        }
+        nodes.forEach(node -> survey.expect(node.path()));
+        List<ChunkCheck> arrays = new ArrayList<>();
+        for (ZarrNode node : nodes) {
+            try {
+                if (node instanceof ZarrArray array) {
+                    StoredArray stored = Internals.engine(array).array();
+                    ChunkCheck check = new ChunkCheck(stored, repair, this::report, this::advance);
+                    long listed = node.store().traits().isListable() ? survey.listArray(stored) : 0;
+                    total += check.visitsAll() ? array.shards().count() : listed;
+                    arrays.add(check);
+                } else if (node.store().traits().isListable()) {
+                    survey.listGroup(node);
+                }
+            } catch (ZarrException e) {
+                report(Finding.of(Finding.Kind.BAD_METADATA, node.location(), "", e));
+            }
+        }
+        return arrays;
+    }
+
+    private synchronized void report(Finding finding) {
+        repaired += finding.repaired() ? 1 : 0;
+        problems += finding.repaired() ? 0 : 1;
+        consumer.accept(finding);
+    }
+
+    private synchronized void advance() {
+        done++;
+        progress.progressed(done, Math.max(done, total));
+    }
+
+    static boolean isCopyState(String name) {
+        return name.equals(COPY_STATE);
+    }
+}
