@@ -1,0 +1,71 @@
+package io.zarrjet.cli;
+
+import io.zarrjet.nd.DataType;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import io.zarrjet.nd.NdArray;
+import java.nio.file.Path;
+import io.zarrjet.nd.Selection;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrArray;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.awt.image.BufferedImage;
+import javax.imageio.ImageIO;
+
+class ViewTest {
+    @TempDir
+    Path folder;
+
+    private BufferedImage view(Path array, String... options) throws IOException {
+        Path file = folder.resolve("plane.png");
+        Run.ok(Stream.concat(Stream.of("view", array, "-o", file, "--colormap=grey"), Stream.of(options)).toArray());
+        return ImageIO.read(file.toFile());
+    }
+
+    private static int pixel(BufferedImage image, int x, int y) {
+        return image.getRGB(PlaneImage.MARGIN + x, PlaneImage.MARGIN + y) & 0xffffff;
+    }
+
+    @Test
+    void theMiddlePlaneIsStretchedOverTheColoursWithNanMarked() throws IOException {
+        double[] values = {7, 7, 7, 7, 10, 20, Double.NaN, Double.NEGATIVE_INFINITY, 7, 7, 7, 7};
+        Path array = Run.store(folder.resolve("a"), NdArray.of(values, 3, 2, 2, 1));
+        BufferedImage image = view(array);
+        assertThat(List.of(pixel(image, 0, 0), pixel(image, 511, 0), pixel(image, 0, 511), pixel(image, 511, 511)))
+                .containsExactly(0, 0xffffff, PlaneImage.NAN_COLOUR, 0);
+        assertThat(pixel(image, 512 + PlaneImage.MARGIN, 0)).as("the top of the bar").isEqualTo(0xffffff);
+        assertThat(pixel(view(array, "--slice=0", "--range=0,35"), 0, 0)).isEqualTo(0x333333);
+    }
+
+    @Test
+    void aHugePlaneIsSampledFromTheChunksThatHoldSamples() throws IOException {
+        Path path = folder.resolve("a");
+        try (ZarrArray array = Zarr.newArray(DataType.UINT8, 2, 2_048_000).chunks(2, 10).create(path)) {
+            array.fill(Selection.parse("0, 5000"), 9);
+        }
+        BufferedImage image = view(path);
+        assertThat(List.of(pixel(image, 4, 0), pixel(image, 5, 0), pixel(image, 6, 0))).containsExactly(0, 0xffffff, 0);
+        assertThat(Run.of("view", path, "-o", folder.resolve("b.png"), "--stats").err()).contains("\"store_reads\": 2048,");
+    }
+
+    @Test
+    void contrastLeavesOutHotPixelsAndLabelsAnyRange() {
+        double[] values = IntStream.range(0, 1000).mapToDouble(i -> i == 0 ? 1e9 : i % 101).toArray();
+        assertThat(Contrast.of(values, false)).isEqualTo(new Contrast(0, 100));
+        assertThat(Contrast.of(values, true).labels()).containsExactly("-100", "-50", "0", "50", "100");
+        assertThat(new Contrast(0, 4e-12).labels()).containsExactly("0", "1e-12", "2e-12", "3e-12", "4e-12");
+        assertThat(new Contrast(-Double.MAX_VALUE, Double.MAX_VALUE).fraction(0)).isEqualTo(0.5);
+    }
+
+    @Test
+    void whatHasNoPlaneOfNumbersIsRefused() {
+        Path line = Run.store(folder.resolve("line"), NdArray.of(new int[] {1}));
+        Path texts = Run.store(folder.resolve("texts"), NdArray.of(new String[] {"a"}, 1, 1));
+        assertThat(Run.of("view", line, "-o", folder.resolve("a.png")).err()).contains("no plane");
+        assertThat(Run.of("view", texts, "-o", folder.resolve("a.png")).err()).contains("needs numbers");
+    }
+}
