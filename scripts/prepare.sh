@@ -89,7 +89,7 @@ unpack_libraries() {
   [[ ${platform:-} ]] && (cd "$scratch" && "$JAVA_HOME/bin/jar" xf "$build"/lib/zstd-jni-*.jar "$platform" &&
     mv "$platform"/libzstd-jni* "$folder") >/dev/null 2>&1
   [[ ${bundle:-} ]] && (cd "$scratch" && "$JAVA_HOME/bin/jar" xf "$build"/lib/aircompressor-*.jar "$bundle" &&
-    mv "$bundle"/lib{lz4,deflate,snappy}.* "$folder") >/dev/null 2>&1
+    mv "$bundle"/lib{lz4,deflate,snappy,zstd}.* "$folder") >/dev/null 2>&1
   rm -rf "$scratch"
 }
 

@@ -16,6 +16,7 @@ public final class Output implements AutoCloseable {
     private final Work work;
     private @Nullable Upload upload;
     private Sink sink;
+    private long expected;
 
     public Output(StoredArray array, long[] cell, Work work) {
         this.array = array;
@@ -23,6 +24,11 @@ public final class Output implements AutoCloseable {
         this.key = array.key(cell);
         this.work = work;
         this.sink = Sink.to(this::write, 0, work);
+    }
+
+    /// Says about how large the value will be.
+    void expect(long size) {
+        expected = size;
     }
 
     public Sink sink() {
@@ -43,6 +49,9 @@ public final class Output implements AutoCloseable {
     private Upload upload() {
         if (upload == null) {
             upload = array.store().upload(key);
+            if (expected > 0) {
+                upload.expect(expected);
+            }
         }
         return upload;
     }

@@ -56,6 +56,7 @@ public final class ShardUpdate {
     /// Writes a new shard from the changes and the rest of `old`. Returns false if the condition fails.
     public boolean replace(InnerChanges changes, @Nullable StoredShard old, Condition condition) {
         try (Output out = new Output(array, cell, work)) {
+            out.expect(old == null ? 0 : old.index().end() + old.index().end() / 16);
             ShardBuilder builder = new ShardBuilder(codec, out.sink(), work);
             builder.merge(changes, old);
             return out.commit(builder.finish(), condition);

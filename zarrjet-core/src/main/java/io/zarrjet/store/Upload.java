@@ -5,6 +5,9 @@ import java.lang.foreign.MemorySegment;
 
 /// A value being written, which nobody sees until it is committed. One thread uses it at a time.
 public interface Upload extends AutoCloseable {
+    /// Says before the first write about how large the value will be, so that the store may set room aside.
+    default void expect(long size) {}
+
     /// Writes bytes at a position. They may come in any order, and may overwrite earlier ones.
     void write(long position, MemorySegment bytes);
 

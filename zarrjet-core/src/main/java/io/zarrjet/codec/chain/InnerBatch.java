@@ -36,7 +36,9 @@ public final class InnerBatch implements Work.Held {
 
     /// How many inner chunks make a batch.
     public static int capacity(ChunkCodec inner) {
-        return Math.clamp(BYTES / inner.layout().byteSize(), 1, 4096);
+        long each = inner.layout().byteSize();
+        long strip = Strips.suit(inner) ? Math.min(4 * each, Strips.MAX_STRIP_BYTES) : 0;
+        return Math.clamp(Math.max(BYTES, strip) / each, 1, 4096);
     }
 
     /// Adds the inner chunk that `encoder` writes, or marks it absent if that returns false.

@@ -3,6 +3,7 @@ package io.zarrjet.codec.chain;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.work.Work;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// The inner chunks that a write replaces, in the order of their numbers. It can be applied more than once.
@@ -12,8 +13,14 @@ public interface InnerChanges {
     /// The number in the shard of the inner chunk that a change replaces.
     int number(int change);
 
-    /// Writes the new inner chunk, or returns false if it is to be absent. Threads call this for different changes.
-    boolean encode(int change, @Nullable StoredShard old, Sink out, Work work);
+    /// Passes changes `from` to `to` to a receiver, in order. Threads call this for different changes.
+    void encode(int from, int to, @Nullable StoredShard old, Work work, Receiver receiver);
+
+    interface Receiver {
+        /// @param encoder writes the new inner chunk, or returns false if it is to be absent. It is valid only
+        ///     during this call.
+        void receive(int number, Predicate<Sink> encoder);
+    }
 
     /// Writes the inner chunk with a number, or returns false if it is to be absent.
     interface Encoder {
@@ -34,8 +41,11 @@ public interface InnerChanges {
             }
 
             @Override
-            public boolean encode(int change, @Nullable StoredShard old, Sink out, Work work) {
-                return encoder.encode(numbers[change], old, out);
+            public void encode(int from, int to, @Nullable StoredShard old, Work work, Receiver receiver) {
+                for (int change = from; change < to; change++) {
+                    int number = numbers[change];
+                    receiver.receive(number, out -> encoder.encode(number, old, out));
+                }
             }
         };
     }

@@ -15,7 +15,8 @@ public final class ShardBuilder {
     private final ShardCodec codec;
     private final Sink out;
     private final Work work;
-    /// Where the shard starts in `out`. A nested shard follows its neighbours, and counts offsets from its own start.
+    /// Where the shard starts in `out`. A nested shard follows its neighbours, and counts offsets from its own
+    /// start.
     private final long origin;
 
     private final long[] entries;
@@ -82,29 +83,24 @@ public final class ShardBuilder {
             int from = (int) number * capacity;
             int to = Math.min(changes.count(), from + capacity);
             return InnerBatch.of(codec.inner(), to - from, work, batch -> {
-                int next = from == 0 ? 0 : changes.number(from - 1) + 1;
-                for (int change = from; change < to; change++) {
-                    int inner = changes.number(change);
+                int[] next = {from == 0 ? 0 : changes.number(from - 1) + 1};
+                changes.encode(from, to, old, work, (inner, encoder) -> {
                     if (carried != null) {
-                        batch.carryOver(carried, next, inner, done);
+                        batch.carryOver(carried, next[0], inner, done);
                     }
-                    encode(changes, change, inner, old, batch);
-                    next = inner + 1;
-                }
+                    try {
+                        batch.add(inner, encoder);
+                    } catch (ZarrException e) {
+                        throw codec.within(inner, e);
+                    }
+                    next[0] = inner + 1;
+                });
                 if (carried != null && to == changes.count()) {
-                    batch.carryOver(carried, next, carried.index().count(), done);
+                    batch.carryOver(carried, next[0], carried.index().count(), done);
                 }
             });
         };
         work.forEachInOrder(batches, capacity * codec.inner().layout().byteSize(), encode, this::add);
-    }
-
-    private void encode(InnerChanges changes, int change, int inner, @Nullable StoredShard old, InnerBatch batch) {
-        try {
-            batch.add(inner, sink -> changes.encode(change, old, sink, work));
-        } catch (ZarrException e) {
-            throw codec.within(inner, e);
-        }
     }
 
     public boolean isEmpty() {

@@ -104,31 +104,7 @@ public final class ShardCodec implements ChunkCodec {
 
     /// What writing a piece does to the inner chunks.
     public InnerChanges changes(Piece piece, long[] bounds) {
-        Piece.Split split = piece.split(grid);
-        long[] shape = inner.layout().shape();
-        return new InnerChanges() {
-            @Override
-            public int count() {
-                return (int) split.size();
-            }
-
-            @Override
-            public int number(int change) {
-                return numberOf(split.cell(change));
-            }
-
-            @Override
-            public boolean encode(int change, @Nullable StoredShard old, Sink out, Work work) {
-                long[] innerBounds = split.cell(change);
-                int number = numberOf(innerBounds);
-                for (int axis = 0; axis < shape.length; axis++) {
-                    innerBounds[axis] = Math.min(shape[axis], bounds[axis] - innerBounds[axis] * shape[axis]);
-                }
-                Piece part = split.piece(change);
-                ByteSource base = old == null || part.covers(innerBounds) ? null : old.inner(number);
-                return inner.encode(base, part, innerBounds, out, work);
-            }
-        };
+        return new PieceChanges(this, piece.split(grid), bounds);
     }
 
     /// Names the inner chunk in an error that came from decoding it.

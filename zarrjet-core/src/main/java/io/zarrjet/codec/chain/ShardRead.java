@@ -147,7 +147,7 @@ final class ShardRead {
 
     private void decode(Range range, MemorySegment bytes) {
         int count = range.to() - range.from();
-        Strips.Decoder decoder = (i, piece) -> {
+        Strips.Job decoder = (i, piece) -> {
             int at = range.from() + i;
             decode(at, ByteSource.of(bytes.asSlice(offset(at) - range.start(), length(at))), piece);
         };
@@ -157,9 +157,7 @@ final class ShardRead {
             Strips.decode(pieces, codec.inner().layout(), work, decoder);
         } else {
             work.forEach(
-                    count,
-                    codec.inner().layout().byteSize(),
-                    i -> decoder.decode((int) i, piece(range.from() + (int) i)));
+                    count, codec.inner().layout().byteSize(), i -> decoder.run((int) i, piece(range.from() + (int) i)));
         }
     }
 

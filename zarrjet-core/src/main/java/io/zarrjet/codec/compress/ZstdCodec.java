@@ -49,6 +49,9 @@ public final class ZstdCodec implements Codec {
 
     @Override
     public long encode(MemorySegment in, MemorySegment out) {
+        if (Libzstd.isAvailable()) {
+            return Libzstd.encode(level, checksum, in, out);
+        }
         if (!Library.LOADED) {
             return JavaZstd.encode(in, out);
         }

@@ -42,7 +42,7 @@ final class Libc {
         }
     }
 
-    private static MemorySegment find(String name) {
+    static MemorySegment find(String name) {
         return Linker.nativeLinker().defaultLookup().findOrThrow(name);
     }
 

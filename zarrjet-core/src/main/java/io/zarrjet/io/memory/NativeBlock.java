@@ -37,6 +37,10 @@ public final class NativeBlock implements AutoCloseable {
         return mapped(Mappings.LIBC, size);
     }
 
+    static boolean hasLibc() {
+        return Mappings.LIBC != null;
+    }
+
     /// A block that its owner is sure to close. Small ones spare the start-up cost of linking to the C library.
     static NativeBlock forScratch(long size) {
         return size < 2 * Libc.HUGE_PAGE || Mappings.LIBC == null ? inArena(size) : mapped(Mappings.LIBC, size);

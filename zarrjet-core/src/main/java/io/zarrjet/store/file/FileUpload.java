@@ -2,6 +2,7 @@ package io.zarrjet.store.file;
 
 import java.util.concurrent.locks.LockSupport;
 import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.memory.Preallocation;
 import io.zarrjet.io.memory.Transfers;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
@@ -70,6 +71,12 @@ final class FileUpload implements Upload {
     /// Whether this process made a temporary file.
     static boolean isOwn(Path file) {
         return String.valueOf(file.getFileName()).startsWith(NAME_START);
+    }
+
+    @Override
+    public void expect(long size) {
+        checkOpen();
+        Preallocation.request(temporary, size);
     }
 
     @Override

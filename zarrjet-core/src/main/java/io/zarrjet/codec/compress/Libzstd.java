@@ -1,0 +1,98 @@
+package io.zarrjet.codec.compress;
+
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.io.memory.Downcall;
+import io.zarrjet.io.memory.Recycler;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// Compresses through the libzstd in aircompressor's jar, which unlike zstd-jni lets every parameter be set.
+///
+/// Since 1.5.7, zstd scans each block for a place to split it, which is meant for files of mixed content. An array's
+/// chunk is of one kind throughout: there the scan takes up to three tenths of the time, and the output may grow as
+/// well as shrink. So it is turned off, and the levels work as they did before.
+final class Libzstd {
+    private static final MemorySegment @Nullable [] FUNCTIONS = BundledLibrary.functions(
+            "zstd",
+            "ZSTD_createCCtx",
+            "ZSTD_freeCCtx",
+            "ZSTD_CCtx_setParameter",
+            "ZSTD_compress2",
+            "ZSTD_versionNumber");
+    private static final int NEW = 0;
+    private static final int FREE = 1;
+    private static final int SET = 2;
+    private static final int COMPRESS = 3;
+    private static final int VERSION = 4;
+
+    private static final int LEVEL = 100;
+    private static final int CHECKSUM = 201;
+
+    /// `ZSTD_c_blockSplitterLevel`. It is experimental, so its number is trusted only for the version that we
+    /// checked.
+    private static final int SPLITTER = 1017;
+
+    private static final int SPLITTER_VERSION = 10507;
+    private static final int NO_SPLITTING = 1;
+
+    private static final Recycler<Context> CONTEXTS = new Recycler<>(Libzstd::newContext);
+
+    private Libzstd() {}
+
+    static boolean isAvailable() {
+        return FUNCTIONS != null;
+    }
+
+    static long encode(int level, boolean checksum, MemorySegment in, MemorySegment out) {
+        Context context = CONTEXTS.take();
+        long length = -1;
+        try {
+            call(SET, context.address, LEVEL, level, 0, 0);
+            call(SET, context.address, CHECKSUM, checksum ? 1 : 0, 0, 0);
+            length = call(
+                    COMPRESS,
+                    context.address,
+                    Addresses.toWrite(out),
+                    out.byteSize(),
+                    Addresses.toRead(in),
+                    in.byteSize());
+        } finally {
+            Reference.reachabilityFence(in);
+            Reference.reachabilityFence(out);
+            // A context that failed is stuck in its frame, and would ignore the next settings.
+            if (length < 0) {
+                context.close();
+            } else {
+                CONTEXTS.give(context);
+            }
+        }
+        if (length < 0) {
+            throw new ZarrException("zstd cannot compress " + in.byteSize() + " bytes: error " + -length);
+        }
+        return length;
+    }
+
+    private static Context newContext() {
+        long address = call(NEW, 0, 0, 0, 0, 0);
+        if (address == 0) {
+            throw new OutOfMemoryError("cannot allocate a zstd context");
+        }
+        if ((int) call(VERSION, 0, 0, 0, 0, 0) == SPLITTER_VERSION) {
+            call(SET, address, SPLITTER, NO_SPLITTING, 0, 0);
+        }
+        return new Context(address);
+    }
+
+    private static long call(int function, long a, long b, long c, long d, long e) {
+        return Downcall.invoke(Objects.requireNonNull(FUNCTIONS)[function], a, b, c, d, e, 0, 0);
+    }
+
+    private record Context(long address) implements AutoCloseable {
+        @Override
+        public void close() {
+            call(FREE, address, 0, 0, 0, 0);
+        }
+    }
+}
