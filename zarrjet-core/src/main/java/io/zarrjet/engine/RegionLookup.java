@@ -3,6 +3,7 @@ package io.zarrjet.engine;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.Regions;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -51,12 +52,13 @@ final class RegionLookup {
                 List.of(build(sorted.subList(0, middle)), build(sorted.subList(middle, sorted.size()))));
     }
 
-    /// The parts of the regions that lie in a box.
+    /// The parts of the regions that lie in a box, in the C order of their first elements.
     List<Region> within(Region box) {
         List<Region> parts = new ArrayList<>();
         if (root != null) {
             collect(root, box, parts);
         }
+        parts.sort(Comparator.comparing(Region::start, Arrays::compare));
         return parts;
     }
 
