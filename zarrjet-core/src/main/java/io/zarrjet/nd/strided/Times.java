@@ -50,8 +50,13 @@ final class Times {
         if (months(type) == 0) {
             return steps(type, instant.getEpochSecond(), instant.getNano(), instant);
         }
-        long count =
-                ChronoUnit.MONTHS.between(LocalDate.EPOCH, LocalDate.ofInstant(instant, ZoneOffset.UTC)) / months(type);
+        long count;
+        try {
+            count = ChronoUnit.MONTHS.between(LocalDate.EPOCH, LocalDate.ofInstant(instant, ZoneOffset.UTC))
+                    / months(type);
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException(type + " cannot hold " + instant, e);
+        }
         if (!instant.equals(instant(type, count))) {
             throw new IllegalArgumentException(type + " cannot hold " + instant);
         }
@@ -66,7 +71,12 @@ final class Times {
     private static long steps(DataType type, long seconds, int nanos, Object shown) {
         BigDecimal total = BigDecimal.valueOf(seconds).add(BigDecimal.valueOf(nanos, 9));
         try {
-            return total.divide(step(type), 0, RoundingMode.UNNECESSARY).longValueExact();
+            long count = total.divide(step(type), 0, RoundingMode.UNNECESSARY).longValueExact();
+            if (count == NOT_A_TIME) {
+                throw new IllegalArgumentException(
+                        type + " cannot hold " + shown + ", whose count means \"not a time\"");
+            }
+            return count;
         } catch (ArithmeticException e) {
             throw new IllegalArgumentException(type + " cannot hold " + shown, e);
         }
