@@ -20,7 +20,7 @@ sealed interface Picks {
         int[] slots = Groups.of(indices).members();
         long[] sorted = new long[slots.length];
         Arrays.setAll(sorted, i -> indices[slots[i]]);
-        return new Listed(sorted, slots, 0, slots.length, 0);
+        return new Listed(indices, sorted, slots, 0, slots.length, 0);
     }
 
     static Region bounds(Picks[] picks) {
@@ -99,7 +99,8 @@ sealed interface Picks {
         }
     }
 
-    record Listed(long[] indices, int[] slots, int from, int to, long origin) implements Picks {
+    /// @param bySlot the indices as they were given
+    record Listed(long[] bySlot, long[] indices, int[] slots, int from, int to, long origin) implements Picks {
         @Override
         public long count() {
             return (long) to - from;
@@ -131,18 +132,12 @@ sealed interface Picks {
 
         @Override
         public Picks between(long first, long end, long shift) {
-            return new Listed(indices, slots, from + (int) first, from + (int) end, origin + shift);
+            return new Listed(bySlot, indices, slots, from + (int) first, from + (int) end, origin + shift);
         }
 
         @Override
         public Picks part(long first, long length) {
-            long[] part = new long[(int) length];
-            for (int i = 0; i < slots.length; i++) {
-                if (slots[i] >= first && slots[i] < first + length) {
-                    part[slots[i] - (int) first] = indices[i];
-                }
-            }
-            return listed(part);
+            return listed(Arrays.copyOfRange(bySlot, (int) first, (int) (first + length)));
         }
 
         @Override
