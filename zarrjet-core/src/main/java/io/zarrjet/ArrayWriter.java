@@ -16,6 +16,9 @@ import io.zarrjet.work.Control;
 /// Each chunk or shard is stored once, as soon as all of it has come, and the rest when the writer is closed. Only
 /// incomplete chunks are held, in memory up to the budget and past that in a temporary file. Threads may share a
 /// writer; their calls take turns, and each encodes on all cores.
+///
+/// If someone grows the array and writes into an inner chunk at the old edge that this writer has already encoded,
+/// storing that shard fails, and their values stay.
 public final class ArrayWriter implements AutoCloseable {
     private final StoredArray array;
     private final Assembler assembler;

@@ -22,7 +22,7 @@ public final class Append {
         });
         Region target = Regions.along(Region.ofShape(shape), axis, before[axis], before[axis] + shape[axis]);
         try {
-            Calls.write(engine.array(), target, values, control, true);
+            Calls.write(engine.array(), target, values, control, axis);
         } catch (RuntimeException | Error e) {
             takeBack(engine, axis, target.end(axis), before[axis], e);
             throw e;

@@ -27,6 +27,7 @@ public final class Assembler implements AutoCloseable {
     private final Region bounds;
     private final Work work;
     private final Shelf shelf;
+    private final Growth growth;
     private final Map<Region, OpenChunk> open = new LinkedHashMap<>();
 
     /// The chunks that got values since the last round of encoding, and their leaves that did.
@@ -42,6 +43,7 @@ public final class Assembler implements AutoCloseable {
         this.target = target;
         this.bounds = Region.ofShape(shape);
         this.work = work;
+        this.growth = new Growth(array, work);
         this.shelf = new Shelf(work.settings().budget() / 4 * 3, work);
     }
 
@@ -57,6 +59,11 @@ public final class Assembler implements AutoCloseable {
             }
         }
         return new Assembler(array, target, shape, work);
+    }
+
+    /// An assembler for a region at the end of an axis along which others may be appending too.
+    static Assembler amidGrowth(StoredArray array, Region target, int axis, Work work) {
+        return new Assembler(array, target, Append.withExtent(array.shape(), axis, Long.MAX_VALUE), work);
     }
 
     public boolean isOpen() {
@@ -114,6 +121,7 @@ public final class Assembler implements AutoCloseable {
                     region.intersect(bounds).shape(),
                     region.intersect(target).size(),
                     shelf,
+                    growth,
                     work);
             open.put(region, chunk);
         }
@@ -127,6 +135,7 @@ public final class Assembler implements AutoCloseable {
     }
 
     private void encodeRound() {
+        growth.forget();
         List<OpenChunk> chunks = List.copyOf(round.keySet());
         work.forEachRequest(chunks.size(), array.jobBytes(), i -> {
             OpenChunk chunk = chunks.get((int) i);
@@ -144,6 +153,7 @@ public final class Assembler implements AutoCloseable {
     }
 
     private void finish(List<OpenChunk> chunks) {
+        growth.forget();
         work.forEachRequest(chunks.size(), array.jobBytes(), i -> {
             try (Allowance.Share _ = ArrayWrite.admit(array, false, work)) {
                 chunks.get((int) i).store();

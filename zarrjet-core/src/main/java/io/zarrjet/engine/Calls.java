@@ -51,10 +51,11 @@ public final class Calls {
     }
 
     public static void write(StoredArray array, Selection selection, ArraySource source, Control control) {
-        write(array, selection, source, control, false);
+        write(array, selection, source, control, -1);
     }
 
-    static void write(StoredArray array, Selection selection, ArraySource source, Control control, boolean appending) {
+    /// @param growingAxis the axis of an append, or -1
+    static void write(StoredArray array, Selection selection, ArraySource source, Control control, int growingAxis) {
         Resolved resolved = Resolved.of(selection, array.shape());
         checkType(array, source.dataType());
         long size = Shapes.size(resolved.shape());
@@ -65,7 +66,7 @@ public final class Calls {
                         + " to a selection of shape " + Arrays.toString(resolved.shape()));
             }
             if (size > 0) {
-                new SourceWrite(array, resolved, source, array.writing(control, false)).run();
+                new SourceWrite(array, resolved, source, array.writing(control, false)).run(growingAxis);
             }
             return;
         }
@@ -74,7 +75,7 @@ public final class Calls {
             View shared = Lending.lend(values);
             Work work = array.writing(control, shared == null);
             try {
-                (appending ? ArrayWrite.amidGrowth(array, work) : new ArrayWrite(array, work))
+                (growingAxis >= 0 ? ArrayWrite.amidGrowth(array, work) : new ArrayWrite(array, work))
                         .run(resolved.bind(shared != null ? shared : values));
             } finally {
                 Reference.reachabilityFence(values);

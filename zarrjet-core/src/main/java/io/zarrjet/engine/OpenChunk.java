@@ -22,6 +22,7 @@ final class OpenChunk implements AutoCloseable {
     private final long[] cell;
     private final long[] bounds;
     private final Shelf shelf;
+    private final Growth growth;
     private final Work work;
     private final ChunkCodec codec;
     private final Grid leaves;
@@ -33,19 +34,20 @@ final class OpenChunk implements AutoCloseable {
 
     /// @param bounds the extents of the part inside the array
     /// @param awaited how many of its elements may come
-    OpenChunk(StoredArray array, long[] cell, long[] bounds, long awaited, Shelf shelf, Work work) {
+    OpenChunk(StoredArray array, long[] cell, long[] bounds, long awaited, Shelf shelf, Growth growth, Work work) {
         this.array = array;
         this.cell = cell;
         this.bounds = bounds;
         this.awaited = awaited;
         this.shelf = shelf;
+        this.growth = growth;
         this.work = work;
         uncovered = Shapes.size(bounds);
         codec = array.codec(cell);
         leaves = codec instanceof ShardCodec shard
                 ? shard.grid()
                 : Grid.regular(codec.layout().shape());
-        staged = codec instanceof ShardCodec ? new StagedShard(array, cell, work) : null;
+        staged = codec instanceof ShardCodec ? new StagedShard(array, cell, bounds, growth, work) : null;
     }
 
     Region region() {
@@ -121,15 +123,21 @@ final class OpenChunk implements AutoCloseable {
         try (OpenChunk _ = this) {
             List<PendingChunk> rest = List.copyOf(pending.values());
             if (staged != null) {
+                rest.forEach(PendingChunk::keepPadding);
                 staged.store(rest, uncovered == 0);
-            } else if (uncovered == 0) {
-                store(rest.getFirst(), null, Condition.ALWAYS);
-            } else {
+            } else if (uncovered > 0 || !replace(rest.getFirst())) {
+                rest.getFirst().keepPadding();
                 ChunkUpdate.run(array, cell, work, (old, unchanged) -> store(rest.getFirst(), old, unchanged));
             }
             stored = true;
         } catch (ZarrException e) {
             throw e.at(array.store().locate(array.key(cell)));
+        }
+    }
+
+    private boolean replace(PendingChunk leaf) {
+        try (Output out = new Output(array, cell, work)) {
+            return growth.commitCovered(cell, bounds, out, leaf.encode(null, out.sink()));
         }
     }
 

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class PendingChunk implements AutoCloseable {
     private final int number;
     private final ChunkCodec codec;
-    private final long[] bounds;
+
     private final Shelf shelf;
     private final Work work;
 
@@ -32,6 +32,7 @@ final class PendingChunk implements AutoCloseable {
     private final List<Box> incoming = new ArrayList<>(1);
 
     private Shelf.@Nullable Place place;
+    private long[] bounds;
     private long missing;
 
     PendingChunk(int number, ChunkCodec codec, long[] bounds, Shelf shelf, Work work) {
@@ -79,6 +80,13 @@ final class PendingChunk implements AutoCloseable {
         }
         missing -= count;
         return count;
+    }
+
+    /// Treats what lies outside the array as missing too, so that it keeps its old values. Nothing may come
+    /// afterwards.
+    void keepPadding() {
+        missing += Shapes.size(codec.layout().shape()) - Shapes.size(bounds);
+        bounds = codec.layout().shape();
     }
 
     /// Copies the incoming boxes out of the caller's memory.

@@ -117,7 +117,7 @@ public final class Resize {
         }
     }
 
-    private static boolean isFill(ChunkCodec codec, ByteSource stored, Region part, Work work) {
+    static boolean isFill(ChunkCodec codec, ByteSource stored, Region part, Work work) {
         if (codec instanceof ShardCodec shard) {
             ShardIndex index = shard.index().read(stored, work);
             Grid.Cells cells = shard.grid().cover(part);

@@ -45,9 +45,10 @@ final class SourceWrite {
         batchBytes = Math.min(work.settings().budget() / 8, BATCH_BYTES_A_CORE * CORES);
     }
 
-    void run() {
+    /// @param growingAxis the axis of an append, or -1
+    void run(int growingAxis) {
         SourceTiles plan = new SourceTiles(array, selection, source, batchBytes / type.itemSize());
-        try (Assembler assembler = plan.isBox() ? Assembler.over(array, selection.bounds(), work) : null) {
+        try (Assembler assembler = plan.isBox() ? assembler(growingAxis) : null) {
             try {
                 plan.forEach(tile -> {
                     tiles.add(tile);
@@ -74,6 +75,12 @@ final class SourceWrite {
                 assembler.finish();
             }
         }
+    }
+
+    private Assembler assembler(int growingAxis) {
+        return growingAxis < 0
+                ? Assembler.over(array, selection.bounds(), work)
+                : Assembler.amidGrowth(array, selection.bounds(), growingAxis, work);
     }
 
     private void pull(SourceTiles plan, @Nullable Assembler assembler, boolean last) {

@@ -6,7 +6,9 @@ import io.zarrjet.codec.chain.ShardBuilder;
 import io.zarrjet.codec.chain.ShardCodec;
 import io.zarrjet.codec.chain.Sink;
 import io.zarrjet.codec.chain.StoredShard;
-import io.zarrjet.store.Condition;
+import io.zarrjet.io.StoreException;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Grid;
 import io.zarrjet.store.common.Spool;
 import io.zarrjet.work.Work;
 import java.util.HashMap;
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class StagedShard implements AutoCloseable {
     private final StoredArray array;
     private final long[] cell;
+    private final long[] bounds;
+    private final Growth growth;
     private final ShardCodec codec;
     private final ShardUpdate update;
     private final Work work;
@@ -34,9 +38,11 @@ final class StagedShard implements AutoCloseable {
     private @Nullable Sink spooling;
     private boolean closed;
 
-    StagedShard(StoredArray array, long[] cell, Work work) {
+    StagedShard(StoredArray array, long[] cell, long[] bounds, Growth growth, Work work) {
         this.array = array;
         this.cell = cell;
+        this.bounds = bounds;
+        this.growth = growth;
         this.work = work;
         codec = (ShardCodec) array.codec(cell);
         update = new ShardUpdate(array, cell, work);
@@ -81,16 +87,40 @@ final class StagedShard implements AutoCloseable {
     void store(List<PendingChunk> rest, boolean covered) {
         ShardBuilder staged = builder;
         if (staged == null || spool != null) {
-            update.run(changes(rest));
-        } else if (covered) {
-            output.commit(staged.finish(), Condition.ALWAYS);
-        } else {
-            long size = output.sink().size();
+            InnerChanges changes = changes(rest);
             ChunkUpdate.run(array, cell, work, (old, unchanged) -> {
+                checkPadding(old);
+                return update.attempt(changes, old, unchanged);
+            });
+            return;
+        }
+        long size = output.sink().size();
+        if (!covered
+                || !growth.commitCovered(
+                        cell, bounds, output, staged.fork(output.sink()).finish())) {
+            ChunkUpdate.run(array, cell, work, (old, unchanged) -> {
+                checkPadding(old);
                 ShardBuilder merged = staged.fork(output.rewind(size));
                 merged.merge(changes(rest), old == null ? null : old.asShard(codec));
                 return output.commit(merged.finish(), unchanged);
             });
+        }
+    }
+
+    /// An inner chunk that was padded and encoded cannot be merged any more with what someone has put in its
+    /// padding.
+    private void checkPadding(@Nullable StoredChunk old) {
+        if (old == null || builder == null) {
+            return;
+        }
+        for (Region added : growth.beyond(cell, bounds)) {
+            Grid.Cells cells = codec.grid().cover(added);
+            for (long i = 0; i < cells.size(); i++) {
+                if (has(codec.numberOf(cells.cell(i))) && !Resize.isFill(codec, old, cells.clipped(i), work)) {
+                    throw new StoreException(
+                            "someone else has grown the array and written past its old edge during this write, which left the shard as it was; write again");
+                }
+            }
         }
     }
 
