@@ -1,0 +1,128 @@
+package io.zarrjet.engine;
+
+import static io.zarrjet.engine.WriteCostTest.bytes;
+import static io.zarrjet.engine.WriteCostTest.noise;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.zarrjet.Compressor;
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrArray;
+import io.zarrjet.ZarrOptions;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.Selection;
+import io.zarrjet.store.Store;
+import io.zarrjet.store.StoreTraits;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LazySourceTest {
+    @Test
+    void anArrayLikeAnotherReadsNoChunkAndPullsNothing() {
+        CountingSource source = new CountingSource(noise(20, 30));
+        ZarrArray array = Zarr.newArrayLike(source).create(Store.memory());
+        assertThat(Zarr.newArrayLike(array).create(Store.memory()).shape()).containsExactly(20, 30);
+        assertThat(array.select(Selection.parse("::2")).shape()).containsExactly(10, 30);
+        assertThat(source.pulled).isEmpty();
+        assertThat(array.counters().storeReads()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aClashWithAnotherWriterPullsNothingAgain(boolean sharded) {
+        Store memory = Store.memory();
+        FaultyStore store = new FaultyStore(memory, StoreTraits.remote(4, 0));
+        ZarrArray array = (sharded ? bytes(40).chunks(10).shards(40) : bytes(40).chunks(40)).create(store);
+        ZarrArray rival = Zarr.openArray(memory, ZarrOptions.readWrite());
+        AtomicInteger clashes = new AtomicInteger();
+        store.before = (step, _) -> {
+            if (step.equals("commit") && clashes.get() < 3) {
+                rival.fill(Selection.parse("" + (22 + 6 * clashes.getAndIncrement())), 2);
+            }
+        };
+        CountingSource source = new CountingSource(noise(21));
+        array.write(":21", source);
+        source.assertPulledOnce();
+        assertThat(clashes).hasValue(3);
+        assertThat(array.read(":21").toByteArray()).isEqualTo(noise(21).toByteArray());
+        assertThat(array.read("22::3").toByteArray()).containsExactly(2, 0, 2, 0, 2, 0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSequentialSourceIsPulledInOrderByTheCaller(boolean hasRegions) {
+        ZarrArray array = bytes(40, 200, 100)
+                .chunks(8, 64, 64)
+                .shards(16, 128, 64)
+                .options(ZarrOptions.readWrite().withMemoryBudget(1 << 21))
+                .create(Store.memory());
+        CountingSource video = new CountingSource(noise(40, 200, 100));
+        video.sequential = true;
+        if (hasRegions) {
+            video.data = new ArrayList<>();
+            Region.ofShape(40, 200, 100).tiles(5, 200, 100).forEach(video.data::addFirst);
+        } else {
+            video.block = new long[] {1, 200, 100};
+        }
+        array.write(video);
+        assertThat(video.pulled.stream().map(frame -> frame.start(0)).toList()).isSorted();
+        video.assertPulledOnce();
+        assertThat(video.threads).containsExactly(Thread.currentThread());
+        assertThat(array.counters().storeWrites()).isEqualTo(array.shards().count());
+    }
+
+    @Test
+    void whatHoldsNoDataIsNotPulledAndReadsAsFill() {
+        ZarrArray array = bytes(40).chunks(10).fillValue(9).create(Store.memory());
+        array.fill(Selection.all(), 1);
+        CountingSource source =
+                new CountingSource(NdArray.scalar(DataType.INT8, 2).broadcastTo(40));
+        source.data = List.of(Region.of(new long[] {15}, new long[] {10}));
+        array.write(source);
+        source.assertPulledOnce();
+        assertThat(array.read("::5").toByteArray()).containsExactly(9, 9, 9, 2, 2, 9, 9, 9);
+        assertThat(array.counters().storeWrites()).isEqualTo(4 + 2);
+    }
+
+    @Test
+    void aStoredArrayIsDecodedOnceWhenItIsRechunked() {
+        ZarrArray source =
+                bytes(90, 70).chunks(7, 30).compressor(Compressor.zstd(1)).create(Store.memory());
+        source.write(noise(90, 70));
+        ZarrArray copy = bytes(90, 70).chunks(20, 4).shards(40, 8).create(Store.memory());
+        copy.write(source);
+        assertThat(source.counters().storeReads()).isEqualTo(source.chunks().count());
+        assertThat(copy.counters().storeWrites()).isEqualTo(copy.shards().count());
+        assertThat(copy.read().toByteArray()).isEqualTo(noise(90, 70).toByteArray());
+    }
+
+    @Test
+    void aFailingSourceGivesItsOwnErrorAndAnAppendIsTakenBack() {
+        FaultyStore store = new FaultyStore(Store.memory());
+        ZarrArray array = bytes(5).chunks(10)
+                .shards(30)
+                .options(ZarrOptions.readWrite().withMemoryBudget(64))
+                .create(store);
+        array.fill(Selection.all(), 1);
+        CountingSource source = new CountingSource(noise(200));
+        RuntimeException failure = new IllegalStateException("the camera is unplugged");
+        source.beforePull = region -> {
+            if (region.start(0) > 140) {
+                throw failure;
+            }
+        };
+        assertThatThrownBy(() -> array.append(0, source)).isSameAs(failure);
+        assertThat(array.shape()).containsExactly(5);
+        assertThat(store.held).hasValue(0);
+        assertThat(array.counters().scratchBytes()).isZero();
+        array.resize(300);
+        assertThat(array.read().toByteArray()).isEqualTo(Arrays.copyOf(new byte[] {1, 1, 1, 1, 1}, 300));
+    }
+}
