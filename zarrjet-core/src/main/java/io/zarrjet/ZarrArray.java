@@ -136,6 +136,11 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
         return Calls.read(engine.array(), selection, new Control(null));
     }
 
+    /// As [#readInto(Selection, NdArray)], in the notation of [Selection#parse].
+    public void readInto(String selection, NdArray out) {
+        readInto(Selection.parse(selection), out);
+    }
+
     /// Reads a selection into an array of its shape: any view, or a Java array through [NdArray#of]. After a
     /// failure, `out` holds some of the values.
     public void readInto(Selection selection, NdArray out) {
@@ -157,6 +162,11 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
     void readInto(Selection selection, NdArray out, Control control) {
         StoredArray array = engine.array();
         Calls.read(array, Resolved.of(selection, array.shape()), out, control);
+    }
+
+    /// As [#select(Selection)], in the notation of [Selection#parse].
+    public ArraySource select(String selection) {
+        return select(Selection.parse(selection));
     }
 
     /// A selection as a lazy source, which reads nothing until it is pulled.
@@ -200,6 +210,11 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
 
     private static ArraySource lazy(ArraySource values) {
         return values instanceof ZarrArray stored ? stored.select(Selection.all()) : values;
+    }
+
+    /// As [#fill(Selection, Object)], in the notation of [Selection#parse].
+    public void fill(String selection, Object value) {
+        fill(Selection.parse(selection), value);
     }
 
     /// Sets a selection to one value, of a kind that [NdArray] lists.

@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 /// An N-dimensional array in memory, of any size, or a strided view of one.
 ///
 /// Large arrays lie off the heap. [#close] frees one at once, and its views with it; without that, it is freed when it
-/// is
-/// no longer reachable. Threads may read at once, and write to different elements at once.
+/// is no longer reachable. Threads may read at once, and write to different elements at once.
 ///
 /// Elements appear as these objects:
 ///
@@ -103,6 +102,11 @@ public sealed interface NdArray extends ArraySource, AutoCloseable permits View 
     ///
     /// @throws IllegalArgumentException for index lists, points and masks, which no view can express
     NdArray view(Selection selection);
+
+    /// As [#view(Selection)], in the notation of [Selection#parse].
+    default NdArray view(String selection) {
+        return view(Selection.parse(selection));
+    }
 
     /// A view whose axis `i` is this array's axis `order[i]`.
     NdArray transpose(int... order);

@@ -26,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 ///    did leave is simply used.
 ///
 /// Every release must keep to these steps and to the lock file's name, or writers of two releases would not exclude
-/// each
-/// other. The `1` in the name is the protocol's version.
+/// each other. The `1` in the name is the protocol's version.
 final class KeyLock implements Store.Lock {
     static final String PREFIX = FileStore.OWN_PREFIX + "lock1-";
 
