@@ -1,5 +1,6 @@
 package io.zarrjet.engine;
 
+import io.zarrjet.io.memory.Fallback;
 import io.zarrjet.nd.strided.View;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ public final class Lending {
             return View.over(values.dataType(), open, values.extents())
                     .with(values.offset(), values.extents(), values.strides());
         } catch (IllegalCallerException denied) {
+            Fallback.warn("confined memory on several threads", denied);
             return null;
         }
     }

@@ -2,6 +2,7 @@ package io.zarrjet.codec.compress;
 
 import io.airlift.compress.v3.MalformedInputException;
 import io.zarrjet.io.memory.Downcall;
+import io.zarrjet.io.memory.Fallback;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -42,9 +43,8 @@ final class BundledLibrary {
                 functions[i] = symbols.findOrThrow(names[i]);
             }
             return functions;
-        } catch (IOException | RuntimeException e) {
-            System.getLogger("io.zarrjet")
-                    .log(System.Logger.Level.DEBUG, "lib" + library + " does not load; using Java instead", e);
+        } catch (IOException | RuntimeException | LinkageError e) {
+            Fallback.warn("lib" + library, e);
             return null;
         }
     }

@@ -8,6 +8,7 @@ import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.builtin.Settings;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.ZarrException;
+import io.zarrjet.io.memory.Fallback;
 import io.zarrjet.io.memory.Recycler;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -122,9 +123,8 @@ public final class ZstdCodec implements Codec {
             try {
                 com.github.luben.zstd.util.Native.load();
                 return true;
-            } catch (LinkageError | IllegalCallerException e) {
-                System.getLogger("io.zarrjet")
-                        .log(System.Logger.Level.DEBUG, "libzstd does not load; using Java instead", e);
+            } catch (LinkageError | RuntimeException e) {
+                Fallback.warn("libzstd", e);
                 return false;
             }
         }

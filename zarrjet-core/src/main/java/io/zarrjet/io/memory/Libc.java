@@ -33,11 +33,7 @@ final class Libc {
         try {
             return new Libc();
         } catch (IllegalCallerException | UnsupportedOperationException | NoSuchElementException e) {
-            System.getLogger("io.zarrjet")
-                    .log(
-                            System.Logger.Level.WARNING,
-                            "Large buffers are slower without native access: start Java with"
-                                    + " --enable-native-access=ALL-UNNAMED, or =io.zarrjet on the module path");
+            Fallback.warn("the C library", e);
             return null;
         }
     }
