@@ -23,6 +23,7 @@
     <module>zarrjet-s3</module>
     <module>zarrjet-openpmd</module>
     <module>zarrjet-cli</module>
+    <module>examples</module>
     <module>bench/jmh</module>
   </modules>
 
@@ -216,6 +217,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:ERROR</arg>
+                    <arg>-Xlint:exports</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
