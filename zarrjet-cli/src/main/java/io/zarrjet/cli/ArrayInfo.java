@@ -1,19 +1,19 @@
 package io.zarrjet.cli;
 
-import java.util.Arrays;
-import java.math.BigInteger;
 import io.zarrjet.Chunks;
-import io.zarrjet.codec.CodecSpec;
-import java.util.stream.Collectors;
-import io.zarrjet.inspect.Footprint;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrNode;
+import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.inspect.Footprint;
+import io.zarrjet.io.PermissionDeniedException;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /// What `zarrjet info` says of an array.
 final class ArrayInfo {
@@ -75,7 +75,8 @@ final class ArrayInfo {
             out.println("Shards      " + grid(array.shardShape(), array.shards()));
         }
         out.println("Chunks      " + grid(array.chunkShape(), array.chunks()));
-        out.println("Codecs      " + array.codecs().stream().map(codec -> describe(json(codec))).collect(Collectors.joining(", ")));
+        out.println("Codecs      "
+                + array.codecs().stream().map(codec -> describe(json(codec))).collect(Collectors.joining(", ")));
         printAttributes(array, out);
         if (lists) {
             out.println("Stored      " + describe(footprint()));
@@ -142,7 +143,8 @@ final class ArrayInfo {
     }
 
     private BigInteger bytes() {
-        return product(array.shape()).multiply(BigInteger.valueOf(array.dataType().itemSize()));
+        return product(array.shape())
+                .multiply(BigInteger.valueOf(array.dataType().itemSize()));
     }
 
     private static BigInteger product(long[] factors) {

@@ -1,14 +1,14 @@
 package io.zarrjet.cli;
 
-import io.zarrjet.nd.ArraySource;
-import java.io.IOException;
-import java.util.Locale;
-import io.zarrjet.npy.Npy;
-import java.nio.file.Path;
-import io.zarrjet.inspect.Scan;
-import io.zarrjet.nd.Selection;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
+import io.zarrjet.inspect.Scan;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.Selection;
+import io.zarrjet.npy.Npy;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
 
 /// `zarrjet cat`.
 final class CatCommand implements Command {
@@ -24,7 +24,8 @@ final class CatCommand implements Command {
     @Override
     public Syntax syntax() {
         return new Syntax("Print an array's values, or save them as JSON, CSV, .npy or raw bytes.")
-                .paragraph("Text and CSV have a line for each run along the last axis. Raw is little-endian, in C order.")
+                .paragraph(
+                        "Text and CSV have a line for each run along the last axis. Raw is little-endian, in C order.")
                 .operand("PATH", "The array.")
                 .options(Common.SLICE, FORMAT, OutputFile.OPTION)
                 .reads()
@@ -40,7 +41,8 @@ final class CatCommand implements Command {
         // A bar would run into the values.
         boolean onScreen = OutputFile.isStandardOutput(call) && call.terminal().outputIsTerminal();
         try (ZarrArray array = Zarr.openArray(call.operand(0), call.options());
-                Progress progress = new Progress(call.terminal(), "Reading", array.dataType().itemSize())) {
+                Progress progress = new Progress(
+                        call.terminal(), "Reading", array.dataType().itemSize())) {
             ArraySource selected = array.select(call.get(Common.SLICE, Selection.all()));
             ArraySource values = onScreen ? selected : new Watched(selected, progress);
             OutputFile.write(call, format.equals("npy") || format.equals("raw"), out -> {

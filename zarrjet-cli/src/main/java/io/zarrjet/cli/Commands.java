@@ -6,7 +6,23 @@ import org.jspecify.annotations.Nullable;
 final class Commands {
     /// In the order of the help.
     static final String[] NAMES = {
-        "info", "cat", "view", "explain", "digest", "diff", "verify", "put", "compact", "openpmd info", "openpmd field", "openpmd particles", "bench read", "bench write", "bench update", "demo", "completion",
+        "info",
+        "cat",
+        "view",
+        "explain",
+        "digest",
+        "diff",
+        "verify",
+        "put",
+        "compact",
+        "openpmd info",
+        "openpmd field",
+        "openpmd particles",
+        "bench read",
+        "bench write",
+        "bench update",
+        "demo",
+        "completion",
     };
 
     private Commands() {}

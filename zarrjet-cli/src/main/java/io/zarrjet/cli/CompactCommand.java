@@ -1,11 +1,11 @@
 package io.zarrjet.cli;
 
-import java.util.Collection;
-import java.util.List;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrNode;
+import java.util.Collection;
+import java.util.List;
 
 /// `zarrjet compact`.
 final class CompactCommand implements Command {
@@ -22,7 +22,8 @@ final class CompactCommand implements Command {
         long freed = 0;
         try (ZarrNode root = Zarr.open(call.operand(0), call.writeOptions());
                 Progress progress = new Progress(call.terminal(), "Compacting", 0)) {
-            Collection<ZarrNode> nodes = root instanceof ZarrGroup group ? group.walk().values() : List.of(root);
+            Collection<ZarrNode> nodes =
+                    root instanceof ZarrGroup group ? group.walk().values() : List.of(root);
             long done = 0;
             for (ZarrNode node : nodes) {
                 freed += node instanceof ZarrArray array ? array.compact() : 0;

@@ -1,16 +1,16 @@
 package io.zarrjet.cli;
 
-import java.util.Arrays;
 import io.zarrjet.Compressor;
-import io.zarrjet.io.CorruptDataException;
-import io.zarrjet.nd.DataType;
-import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import io.zarrjet.nd.NdArray;
-import java.nio.file.Path;
-import java.util.SplittableRandom;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
+import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.SplittableRandom;
 
 /// `zarrjet demo`.
 final class DemoCommand implements Command {

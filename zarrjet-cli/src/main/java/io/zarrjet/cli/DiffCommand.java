@@ -1,19 +1,19 @@
 package io.zarrjet.cli;
 
-import io.zarrjet.nd.ArraySource;
-import java.util.Arrays;
-import io.zarrjet.nd.DataType;
-import io.zarrjet.inspect.Difference;
-import java.util.HashMap;
-import java.util.Map;
-import io.zarrjet.npy.Npy;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.util.TreeSet;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrNode;
 import io.zarrjet.ZarrOptions;
+import io.zarrjet.inspect.Difference;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.npy.Npy;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /// `zarrjet diff`.
 final class DiffCommand implements Command {

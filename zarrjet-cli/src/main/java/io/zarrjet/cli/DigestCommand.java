@@ -1,7 +1,5 @@
 package io.zarrjet.cli;
 
-import io.zarrjet.Zarr;
-import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.inspect.Digest;
 
@@ -23,7 +21,9 @@ final class DigestCommand implements Command {
             String digest;
             try (Input input = Input.open(path, options);
                     Progress progress = new Progress(
-                            call.terminal(), "Hashing", input.values().dataType().itemSize())) {
+                            call.terminal(),
+                            "Hashing",
+                            input.values().dataType().itemSize())) {
                 digest = Digest.of(input.values(), progress);
             } catch (RuntimeException | OutOfMemoryError e) {
                 if (Failures.isInterruption(e)) {

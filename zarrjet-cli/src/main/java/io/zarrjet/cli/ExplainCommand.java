@@ -1,10 +1,10 @@
 package io.zarrjet.cli;
 
-import java.util.Arrays;
 import io.zarrjet.ReadPlan;
-import io.zarrjet.nd.Selection;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
+import io.zarrjet.nd.Selection;
+import java.util.Arrays;
 
 /// `zarrjet explain`.
 final class ExplainCommand implements Command {
@@ -32,7 +32,8 @@ final class ExplainCommand implements Command {
             call.println("Wanted    " + Values.size((double) plan.wantedBytes()));
             String ratio = plan.wantedBytes() == 0
                     ? ""
-                    : ", " + Values.decimal((double) plan.decodedBytes() / plan.wantedBytes()) + " bytes for each one wanted";
+                    : ", " + Values.decimal((double) plan.decodedBytes() / plan.wantedBytes())
+                            + " bytes for each one wanted";
             call.println("Decoded   " + Values.size((double) plan.decodedBytes()) + ratio);
         }
         return Main.OK;

@@ -1,13 +1,13 @@
 package io.zarrjet.cli;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 
 /// Serves the small files of one folder on the loopback interface, with single ranges, so that [Training] can read over
 /// HTTP.
@@ -28,7 +28,8 @@ final class FolderServer implements AutoCloseable {
 
     private void serve(HttpExchange exchange) throws IOException {
         try (exchange) {
-            Path file = folder.resolve(exchange.getRequestURI().getPath().substring(1)).normalize();
+            Path file = folder.resolve(exchange.getRequestURI().getPath().substring(1))
+                    .normalize();
             if (!file.startsWith(folder) || !Files.isRegularFile(file)) {
                 exchange.sendResponseHeaders(404, -1);
                 return;
@@ -41,7 +42,8 @@ final class FolderServer implements AutoCloseable {
                 String[] ends = range.substring("bytes=".length()).split("-", -1);
                 start = ends[0].isEmpty() ? Math.max(0, end - Integer.parseInt(ends[1])) : Integer.parseInt(ends[0]);
                 end = ends[0].isEmpty() || ends[1].isEmpty() ? end : (int) Math.min(end, Long.parseLong(ends[1]) + 1);
-                exchange.getResponseHeaders().set("Content-Range", "bytes " + start + "-" + (end - 1) + "/" + bytes.length);
+                exchange.getResponseHeaders()
+                        .set("Content-Range", "bytes " + start + "-" + (end - 1) + "/" + bytes.length);
             }
             exchange.getResponseHeaders().set("ETag", "\"" + Arrays.hashCode(bytes) + "\"");
             exchange.sendResponseHeaders(range == null ? 200 : 206, end - start);

@@ -1,21 +1,21 @@
 package io.zarrjet.cli;
 
+import io.zarrjet.ZarrArray;
+import io.zarrjet.ZarrGroup;
+import io.zarrjet.ZarrNode;
+import io.zarrjet.io.PermissionDeniedException;
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.io.ZarrException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.zarrjet.io.PermissionDeniedException;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import io.zarrjet.io.UnsupportedFeatureException;
-import io.zarrjet.ZarrArray;
-import io.zarrjet.io.ZarrException;
-import io.zarrjet.ZarrGroup;
-import io.zarrjet.ZarrNode;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// What `zarrjet info` says of a group: every descendant, also those that cannot be opened.
 final class GroupInfo {
@@ -32,7 +32,8 @@ final class GroupInfo {
         try {
             nodes.putAll(group.walk((path, failure) -> failures.put(path, failure.problem())));
         } catch (UnsupportedFeatureException | PermissionDeniedException e) {
-            if (e instanceof UnsupportedFeatureException && group.store().traits().isListable()) {
+            if (e instanceof UnsupportedFeatureException
+                    && group.store().traits().isListable()) {
                 throw e;
             }
             listed = false;
@@ -65,7 +66,8 @@ final class GroupInfo {
         Map<String, Object> members = new TreeMap<>();
         failures.forEach((path, problem) -> members.put(path, Map.of("error", problem)));
         nodes.forEach((path, node) -> members.computeIfAbsent(
-                path, _ -> node instanceof ZarrArray array ? new ArrayInfo(array, false).json() : ArrayInfo.json(node)));
+                path,
+                _ -> node instanceof ZarrArray array ? new ArrayInfo(array, false).json() : ArrayInfo.json(node)));
         json.put("members", listed ? members : null);
         return json;
     }
@@ -83,7 +85,8 @@ final class GroupInfo {
         for (Iterator<String> paths = children.getOrDefault(parent, Set.of()).iterator(); paths.hasNext(); ) {
             String path = paths.next();
             String text = failures.containsKey(path) ? "  error: " + failures.get(path) : summary(nodes.get(path));
-            out.println(indent + (paths.hasNext() ? "├── " : "└── ") + path.substring(path.lastIndexOf('/') + 1) + text);
+            out.println(
+                    indent + (paths.hasNext() ? "├── " : "└── ") + path.substring(path.lastIndexOf('/') + 1) + text);
             printChildren(path, indent + (paths.hasNext() ? "│   " : "    "), out);
         }
     }

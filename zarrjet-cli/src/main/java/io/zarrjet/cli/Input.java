@@ -1,13 +1,13 @@
 package io.zarrjet.cli;
 
-import io.zarrjet.nd.ArraySource;
-import java.nio.file.Files;
-import java.util.Locale;
-import io.zarrjet.npy.Npy;
-import java.nio.file.Path;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrOptions;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.npy.Npy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
 
 /// The values that an operand names: a Zarr array or a `.npy` file.
 record Input(ArraySource values) implements AutoCloseable {

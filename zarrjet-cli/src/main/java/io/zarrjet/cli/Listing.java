@@ -1,20 +1,20 @@
 package io.zarrjet.cli;
 
+import io.zarrjet.inspect.Scan;
 import io.zarrjet.nd.ArraySource;
-import java.util.concurrent.CancellationException;
 import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
-import io.zarrjet.nd.NdArray;
-import java.io.OutputStream;
-import io.zarrjet.nd.Region;
-import io.zarrjet.inspect.Scan;
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
-import java.io.BufferedWriter;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
+import java.util.concurrent.CancellationException;
 
 /// All elements of an array as text, JSON or CSV, as they are read.
 final class Listing {

@@ -1,16 +1,19 @@
 package io.zarrjet.cli;
 
-import java.util.Arrays;
-import io.zarrjet.nd.Index;
-import io.zarrjet.npy.Npy;
-import io.zarrjet.nd.Selection;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
+import io.zarrjet.nd.Index;
+import io.zarrjet.nd.Selection;
+import io.zarrjet.npy.Npy;
+import java.util.Arrays;
 
 /// `zarrjet put`.
 final class PutCommand implements Command {
     private static final Option<long[]> AT = Option.of(
-            "--at", "I,J,K", "Where the first element goes, on each axis. The default is the origin.", Values::integers);
+            "--at",
+            "I,J,K",
+            "Where the first element goes, on each axis. The default is the origin.",
+            Values::integers);
 
     @Override
     public Syntax syntax() {
@@ -26,7 +29,8 @@ final class PutCommand implements Command {
     public int run(Invocation call) {
         try (Npy file = Npy.open(call.operand(0), call.options().store());
                 ZarrArray array = Zarr.openArray(call.operand(1), call.writeOptions());
-                Progress progress = new Progress(call.terminal(), "Writing", file.dataType().itemSize())) {
+                Progress progress =
+                        new Progress(call.terminal(), "Writing", file.dataType().itemSize())) {
             if (!file.dataType().equals(array.dataType())) {
                 throw new IllegalArgumentException(file.location() + " holds " + file.dataType() + ", but "
                         + array.location() + " holds " + array.dataType());

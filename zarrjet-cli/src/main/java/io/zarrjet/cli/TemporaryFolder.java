@@ -1,9 +1,9 @@
 package io.zarrjet.cli;
 
-import java.util.Comparator;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.stream.Stream;
 
 /// A new folder, which closing removes with all that is in it.

@@ -2,15 +2,15 @@ package io.zarrjet.cli;
 
 import io.zarrjet.ArrayBuilder;
 import io.zarrjet.Compressor;
-import java.io.IOException;
-import java.util.List;
-import io.zarrjet.nd.NdArray;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.function.UnaryOperator;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrOptions;
+import io.zarrjet.nd.NdArray;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
 /// The run from which the launcher makes its ahead-of-time cache: classes loaded here start faster ever after.
 ///
@@ -59,15 +59,26 @@ public final class Training {
         exercise("zstd", volume, builder -> builder.compressor(zstd));
         exercise("gzip", volume, builder -> builder.compressor(Compressor.gzip(1)));
         exercise("blosc", volume, builder -> builder.compressor(Compressor.blosc("lz4")));
-        exercise("v2", volume, builder -> builder.zarrFormat(2).compressor(Compressor.blosc("zstd", 1, Compressor.Shuffle.BIT)));
-        exercise("shard", volume, builder -> builder.chunks(16, 64, 64).shards(32, 128, 256).compressor(zstd));
-        exercise("wide", volume, builder -> builder.chunks(8, 16, 16).shards(48, 256, 256).compressor(Compressor.none()));
+        exercise(
+                "v2",
+                volume,
+                builder -> builder.zarrFormat(2).compressor(Compressor.blosc("zstd", 1, Compressor.Shuffle.BIT)));
+        exercise(
+                "shard",
+                volume,
+                builder -> builder.chunks(16, 64, 64).shards(32, 128, 256).compressor(zstd));
+        exercise(
+                "wide",
+                volume,
+                builder -> builder.chunks(8, 16, 16).shards(48, 256, 256).compressor(Compressor.none()));
         command("bench", "read", path("shard"), "--inner_chunks", "--concurrent_chunks", "1");
         command("bench", "read", path("wide"), "--inner_chunks");
     }
 
     private void exercise(String name, NdArray volume, UnaryOperator<ArrayBuilder> layout) {
-        ArrayBuilder builder = Zarr.newArrayLike(volume).chunks(32, 128, 128).options(ZarrOptions.readWrite().withSync(false));
+        ArrayBuilder builder = Zarr.newArrayLike(volume)
+                .chunks(32, 128, 128)
+                .options(ZarrOptions.readWrite().withSync(false));
         try (ZarrArray array = layout.apply(builder).create(path(name))) {
             array.write(volume);
         }

@@ -1,10 +1,10 @@
 package io.zarrjet.cli;
 
+import io.zarrjet.inspect.Finding;
+import io.zarrjet.inspect.Verification;
+import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import io.zarrjet.inspect.Finding;
-import java.util.Locale;
-import io.zarrjet.inspect.Verification;
 
 /// `zarrjet verify`.
 final class VerifyCommand implements Command {

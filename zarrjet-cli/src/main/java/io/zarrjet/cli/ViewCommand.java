@@ -1,18 +1,18 @@
 package io.zarrjet.cli;
 
-import io.zarrjet.nd.ArraySource;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.io.IOException;
-import io.zarrjet.nd.Index;
-import java.util.stream.IntStream;
-import io.zarrjet.nd.NdArray;
-import java.nio.file.Path;
 import io.zarrjet.ProgressListener;
-import io.zarrjet.nd.Region;
-import io.zarrjet.nd.Selection;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.Index;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.Selection;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.stream.IntStream;
 
 /// `zarrjet view`.
 final class ViewCommand implements Command {
@@ -43,7 +43,8 @@ final class ViewCommand implements Command {
             }
             Plane plane = new Plane(array.select(call.get(Common.SLICE, Selection.all())));
             PlaneImage image;
-            try (Progress progress = new Progress(call.terminal(), "Reading", array.dataType().itemSize());
+            try (Progress progress = new Progress(
+                            call.terminal(), "Reading", array.dataType().itemSize());
                     NdArray values = plane.sample(progress)) {
                 image = new PlaneImage(values, ColourMap.chosen(call, ColourMap.VIRIDIS), call.get(Contrast.OPTION));
             }

@@ -1,11 +1,11 @@
 package io.zarrjet.cli;
 
+import io.zarrjet.ProgressListener;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
-import org.jspecify.annotations.Nullable;
-import io.zarrjet.ProgressListener;
 import io.zarrjet.nd.Region;
+import org.jspecify.annotations.Nullable;
 
 /// A source that reports how many of its elements have been pulled.
 final class Watched implements ArraySource {

@@ -1,21 +1,22 @@
 package io.zarrjet.cli;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import io.zarrjet.nd.DataType;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.zarrjet.Zarr;
-import io.zarrjet.ZarrGroup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrGroup;
+import io.zarrjet.nd.DataType;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MainTest {
     @TempDir
@@ -27,8 +28,10 @@ class MainTest {
         String completion = Run.ok("completion");
         for (String name : Commands.NAMES) {
             assertThat(overview).contains("  " + name + " ");
-            assertThat(Run.ok((Object[]) (name + " --help").split(" "))).contains("Usage: zarrjet " + name, "--stats", "\n  zarrjet " + name);
-            assertThat(completion).contains("_picocli_zarrjet_" + name.replace(' ', '_').replace("-", ""));
+            assertThat(Run.ok((Object[]) (name + " --help").split(" ")))
+                    .contains("Usage: zarrjet " + name, "--stats", "\n  zarrjet " + name);
+            assertThat(completion)
+                    .contains("_picocli_zarrjet_" + name.replace(' ', '_').replace("-", ""));
         }
         assertThat(completion).contains("--repair", "\"csv\"");
         assertThat(Run.ok("help", "bench", "read")).contains("--read-all");
@@ -63,9 +66,12 @@ class MainTest {
     void countersAreTheLastLineAlsoAfterAFailure() {
         Run run = Run.of("info", folder.resolve("absent"), "--stats");
         assertThat(run.status()).isEqualTo(1);
-        assertThat(run.err()).hasLineCount(2).contains("absent: no Zarr").endsWith(
-                "{\"store_reads\": 0, \"store_writes\": 0, \"bytes_read\": 0, \"bytes_written\": 0, \"bytes_copied\": 0,"
-                        + " \"peak_scratch_bytes\": 0}\n");
+        assertThat(run.err())
+                .hasLineCount(2)
+                .contains("absent: no Zarr")
+                .endsWith(
+                        "{\"store_reads\": 0, \"store_writes\": 0, \"bytes_read\": 0, \"bytes_written\": 0, \"bytes_copied\": 0,"
+                                + " \"peak_scratch_bytes\": 0}\n");
     }
 
     @Test
@@ -76,9 +82,14 @@ class MainTest {
             Zarr.newArray(DataType.STRING, 1).fillValue(name).create(group, "a\u001b[2Jb");
         }
         Path array = folder.resolve("a\u001b[2Jb");
-        String all = Run.ok("info", folder) + Run.ok("info", folder, "--json") + Run.ok("info", array)
-                + Run.ok("digest", array) + Run.ok("cat", array) + Run.ok("cat", array, "--format=csv")
-                + Run.of("cat", array.resolve("none")).err() + Run.of(name).err();
+        String all = Run.ok("info", folder)
+                + Run.ok("info", folder, "--json")
+                + Run.ok("info", array)
+                + Run.ok("digest", array)
+                + Run.ok("cat", array)
+                + Run.ok("cat", array, "--format=csv")
+                + Run.of("cat", array.resolve("none")).err()
+                + Run.of(name).err();
         assertThat(all).contains("a\\u001b[2J\\n\\u009b\\u202eb").doesNotContain("\u001b", "\u009b", "\u202e");
     }
 
@@ -99,7 +110,8 @@ class MainTest {
         String path = Run.volume(folder).toString();
         for (String format : List.of("text", "csv", "npy", "raw")) {
             java.io.ByteArrayOutputStream err = new java.io.ByteArrayOutputStream();
-            assertThat(Main.run(new Terminal(failing, err, false), "cat", path, "--format", format)).isEqualTo(status);
+            assertThat(Main.run(new Terminal(failing, err, false), "cat", path, "--format", format))
+                    .isEqualTo(status);
             assertThat(err.toString(StandardCharsets.UTF_8).lines()).hasSize(lines);
         }
     }
@@ -116,7 +128,8 @@ class MainTest {
 
     @Test
     void everyCommandOfTheTrainingRunSucceeds() throws IOException {
-        assertThat(Training.run(new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), false))).isZero();
+        assertThat(Training.run(new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), false)))
+                .isZero();
     }
 
     @Test
@@ -124,7 +137,8 @@ class MainTest {
         String out = Run.ok("demo", "--no-sync");
         assertThat(out).contains("iB/s", "Every value matches");
         String wrote = out.lines().toList().get(1);
-        assertThat(Path.of(wrote.substring(wrote.lastIndexOf(" in ") + 4)).getParent()).doesNotExist();
+        assertThat(Path.of(wrote.substring(wrote.lastIndexOf(" in ") + 4)).getParent())
+                .doesNotExist();
     }
 
     @Test
@@ -132,6 +146,7 @@ class MainTest {
         assertThat(Stream.of("4096", "512M", "1.5g", "2GiB", "1KB").map(Values::bytes))
                 .containsExactly(4096L, 512L << 20, 3L << 29, 2L << 30, 1024L);
         assertThatThrownBy(() -> Values.bytes("-1M")).hasMessageContaining("not a size");
-        assertThat(Values.size(1023) + "," + Values.size(1075) + "," + Values.millis(123_454_000)).isEqualTo("1023 B,1.05 KiB,123.45ms");
+        assertThat(Values.size(1023) + "," + Values.size(1075) + "," + Values.millis(123_454_000))
+                .isEqualTo("1023 B,1.05 KiB,123.45ms");
     }
 }

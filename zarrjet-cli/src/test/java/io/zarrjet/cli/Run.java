@@ -1,17 +1,18 @@
 package io.zarrjet.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.zarrjet.ArrayBuilder;
 import io.zarrjet.Compressor;
-import io.zarrjet.nd.NdArray;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrOptions;
-import static org.assertj.core.api.Assertions.assertThat;
+import io.zarrjet.nd.NdArray;
 import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /// One command, run in this process, and all that it printed.
 @SuppressWarnings("ArrayRecordComponent")
@@ -19,7 +20,9 @@ record Run(int status, byte[] bytes, String err) {
     static Run of(Object... args) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int status = Main.run(new Terminal(out, err, false), Stream.of(args).map(Object::toString).toArray(String[]::new));
+        int status = Main.run(
+                new Terminal(out, err, false),
+                Stream.of(args).map(Object::toString).toArray(String[]::new));
         return new Run(status, out.toByteArray(), err.toString(StandardCharsets.UTF_8));
     }
 
@@ -41,11 +44,15 @@ record Run(int status, byte[] bytes, String err) {
         for (int i = 0; i < values.length; i++) {
             values[i] = (short) (i + 1);
         }
-        return store(path, NdArray.of(values, 5, 6, 7), builder -> builder.chunks(2, 2, 4).shards(4, 4, 8).compressor(Compressor.none()));
+        return store(
+                path,
+                NdArray.of(values, 5, 6, 7),
+                builder -> builder.chunks(2, 2, 4).shards(4, 4, 8).compressor(Compressor.none()));
     }
 
     static Path store(Path path, NdArray values, UnaryOperator<ArrayBuilder> layout) {
-        ArrayBuilder builder = Zarr.newArrayLike(values).options(ZarrOptions.readWrite().withSync(false));
+        ArrayBuilder builder =
+                Zarr.newArrayLike(values).options(ZarrOptions.readWrite().withSync(false));
         try (ZarrArray array = layout.apply(builder).create(path)) {
             array.write(values);
         }

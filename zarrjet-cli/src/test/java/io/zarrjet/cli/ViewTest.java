@@ -1,20 +1,21 @@
 package io.zarrjet.cli;
 
-import io.zarrjet.nd.DataType;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.zarrjet.nd.NdArray;
-import java.nio.file.Path;
-import io.zarrjet.nd.Selection;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
-import static org.assertj.core.api.Assertions.assertThat;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Selection;
 import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ViewTest {
     @TempDir
@@ -22,7 +23,8 @@ class ViewTest {
 
     private BufferedImage view(Path array, String... options) throws IOException {
         Path file = folder.resolve("plane.png");
-        Run.ok(Stream.concat(Stream.of("view", array, "-o", file, "--colormap=grey"), Stream.of(options)).toArray());
+        Run.ok(Stream.concat(Stream.of("view", array, "-o", file, "--colormap=grey"), Stream.of(options))
+                .toArray());
         return ImageIO.read(file.toFile());
     }
 
@@ -37,28 +39,37 @@ class ViewTest {
         BufferedImage image = view(array);
         assertThat(List.of(pixel(image, 0, 0), pixel(image, 511, 0), pixel(image, 0, 511), pixel(image, 511, 511)))
                 .containsExactly(0, 0xffffff, PlaneImage.NAN_COLOUR, 0);
-        assertThat(pixel(image, 512 + PlaneImage.MARGIN, 0)).as("the top of the bar").isEqualTo(0xffffff);
+        assertThat(pixel(image, 512 + PlaneImage.MARGIN, 0))
+                .as("the top of the bar")
+                .isEqualTo(0xffffff);
         assertThat(pixel(view(array, "--slice=0", "--range=0,35"), 0, 0)).isEqualTo(0x333333);
     }
 
     @Test
     void aHugePlaneIsSampledFromTheChunksThatHoldSamples() throws IOException {
         Path path = folder.resolve("a");
-        try (ZarrArray array = Zarr.newArray(DataType.UINT8, 2, 2_048_000).chunks(2, 10).create(path)) {
+        try (ZarrArray array =
+                Zarr.newArray(DataType.UINT8, 2, 2_048_000).chunks(2, 10).create(path)) {
             array.fill(Selection.parse("0, 5000"), 9);
         }
         BufferedImage image = view(path);
-        assertThat(List.of(pixel(image, 4, 0), pixel(image, 5, 0), pixel(image, 6, 0))).containsExactly(0, 0xffffff, 0);
-        assertThat(Run.of("view", path, "-o", folder.resolve("b.png"), "--stats").err()).contains("\"store_reads\": 2048,");
+        assertThat(List.of(pixel(image, 4, 0), pixel(image, 5, 0), pixel(image, 6, 0)))
+                .containsExactly(0, 0xffffff, 0);
+        assertThat(Run.of("view", path, "-o", folder.resolve("b.png"), "--stats")
+                        .err())
+                .contains("\"store_reads\": 2048,");
     }
 
     @Test
     void contrastLeavesOutHotPixelsAndLabelsAnyRange() {
-        double[] values = IntStream.range(0, 1000).mapToDouble(i -> i == 0 ? 1e9 : i % 101).toArray();
+        double[] values = IntStream.range(0, 1000)
+                .mapToDouble(i -> i == 0 ? 1e9 : i % 101)
+                .toArray();
         assertThat(Contrast.of(values, false)).isEqualTo(new Contrast(0, 100));
         assertThat(Contrast.of(values, true).labels()).containsExactly("-100", "-50", "0", "50", "100");
         assertThat(new Contrast(0, 4e-12).labels()).containsExactly("0", "1e-12", "2e-12", "3e-12", "4e-12");
-        assertThat(new Contrast(-Double.MAX_VALUE, Double.MAX_VALUE).fraction(0)).isEqualTo(0.5);
+        assertThat(new Contrast(-Double.MAX_VALUE, Double.MAX_VALUE).fraction(0))
+                .isEqualTo(0.5);
     }
 
     @Test

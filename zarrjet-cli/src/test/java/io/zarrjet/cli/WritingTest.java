@@ -1,14 +1,15 @@
 package io.zarrjet.cli;
 
-import io.zarrjet.nd.DataType;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import io.zarrjet.nd.NdArray;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class WritingTest {
     @TempDir
@@ -52,7 +53,10 @@ class WritingTest {
 
     @Test
     void benchUpdateWritesEvery37thInnerChunk() {
-        Path line = Run.store(folder, NdArray.of(new int[] {9, 9, 9, 9, 9, 9, 9, 9, 9, 9}), b -> b.chunks(2).shards(10));
+        Path line = Run.store(
+                folder,
+                NdArray.of(new int[] {9, 9, 9, 9, 9, 9, 9, 9, 9, 9}),
+                b -> b.chunks(2).shards(10));
         Run run = Run.of("bench", "update", line, "--count", 2, "--no-sync", "--stats");
         assertThat(run.out()).matches("Updated in \\d+\\.\\d\\dms\n");
         assertThat(run.err()).contains("\"store_writes\": 2,");
@@ -67,7 +71,8 @@ class WritingTest {
         Path notes = Files.writeString(volume.resolve("notes.txt"), "mine");
         Run run = Run.of("verify", volume);
         assertThat(run.status()).isEqualTo(1);
-        assertThat(run.out()).contains(leftover + ": leftover", notes + ": stray file", "2 problems, of which --repair can fix 1");
+        assertThat(run.out())
+                .contains(leftover + ": leftover", notes + ": stray file", "2 problems, of which --repair can fix 1");
         assertThat(Run.of("verify", volume, "--repair").out()).contains("(repaired)", "1 problem, 1 repaired");
         assertThat(leftover).doesNotExist();
         assertThat(notes).exists();

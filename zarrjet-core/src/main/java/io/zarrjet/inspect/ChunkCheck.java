@@ -1,37 +1,37 @@
 package io.zarrjet.inspect;
 
-import io.zarrjet.work.Allowance;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import io.zarrjet.engine.Batches;
-import io.zarrjet.io.ByteRange;
-import io.zarrjet.io.ByteSource;
 import io.zarrjet.codec.chain.ChunkCodec;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.function.Consumer;
-import io.zarrjet.work.Control;
-import io.zarrjet.nd.DataType;
-import io.zarrjet.nd.select.Grid;
-import java.util.stream.LongStream;
-import java.util.Map;
-import io.zarrjet.io.MissingChunkException;
-import java.util.Objects;
-import io.zarrjet.nd.Region;
-import io.zarrjet.nd.select.Regions;
-import io.zarrjet.nd.select.Resolved;
-import io.zarrjet.io.memory.Scratch;
-import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.codec.chain.ShardCodec;
+import io.zarrjet.codec.chain.StoredShard;
+import io.zarrjet.engine.Batches;
 import io.zarrjet.engine.ShardUpdate;
-import io.zarrjet.store.Snapshot;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.engine.StoredChunk;
-import io.zarrjet.codec.chain.StoredShard;
-import java.util.stream.Stream;
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.MissingChunkException;
 import io.zarrjet.io.ValueChangedException;
-import io.zarrjet.nd.strided.View;
-import io.zarrjet.work.Work;
 import io.zarrjet.io.ZarrException;
+import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Grid;
+import io.zarrjet.nd.select.Regions;
+import io.zarrjet.nd.select.Resolved;
+import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.nd.strided.View;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.work.Allowance;
+import io.zarrjet.work.Control;
+import io.zarrjet.work.Work;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /// Decodes each stored chunk and inner chunk of one array, in parallel, and keeps none of the values.
 final class ChunkCheck {
@@ -114,7 +114,8 @@ final class ChunkCheck {
         boolean run() {
             ChunkCodec codec = array.codec(cell);
             // All requests under way must fit the budget together.
-            long fitting = work.settings().budget() / Math.max(1, work.settings().requests());
+            long fitting =
+                    work.settings().budget() / Math.max(1, work.settings().requests());
             ByteRange hint = codec instanceof ShardCodec shard && array.chunkBytes() > fitting
                     ? shard.index().range()
                     : ByteRange.ALL;
@@ -154,8 +155,16 @@ final class ChunkCheck {
                 long[] inner = inside.cell(position);
                 int number = codec.numberOf(inner);
                 if (shard.index().has(number) || array.settings().failsOnMissing()) {
-                    long[] bounds = codec.grid().region(inner).intersect(inside.region()).shape();
-                    checkInner(shard, codec, number, bounds, "inner chunk " + Arrays.toString(Shapes.plus(first, inner)) + ": ");
+                    long[] bounds = codec.grid()
+                            .region(inner)
+                            .intersect(inside.region())
+                            .shape();
+                    checkInner(
+                            shard,
+                            codec,
+                            number,
+                            bounds,
+                            "inner chunk " + Arrays.toString(Shapes.plus(first, inner)) + ": ");
                 }
             });
         }
@@ -193,7 +202,8 @@ final class ChunkCheck {
                 }
                 chunks.incrementAndGet();
             } catch (ZarrException e) {
-                Finding.Kind kind = e instanceof MissingChunkException ? Finding.Kind.MISSING_CHUNK : Finding.Kind.DAMAGED_CHUNK;
+                Finding.Kind kind =
+                        e instanceof MissingChunkException ? Finding.Kind.MISSING_CHUNK : Finding.Kind.DAMAGED_CHUNK;
                 findings.put(number, Finding.of(kind, location, context, e));
             }
         }

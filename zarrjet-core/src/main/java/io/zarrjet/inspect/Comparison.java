@@ -1,15 +1,15 @@
 package io.zarrjet.inspect;
 
-import io.zarrjet.nd.ArraySource;
-import java.util.Arrays;
-import java.util.concurrent.CancellationException;
-import io.zarrjet.nd.DataType;
-import io.zarrjet.format.Json;
-import io.zarrjet.nd.NdArray;
-import org.jspecify.annotations.Nullable;
 import io.zarrjet.ProgressListener;
+import io.zarrjet.format.Json;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.strided.Shapes;
+import java.util.Arrays;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /// Scans one array in slabs that suit the chunks of both, and reads the same slab of the other as each is visited.
 final class Comparison implements ArraySource, AutoCloseable {
@@ -64,7 +64,8 @@ final class Comparison implements ArraySource, AutoCloseable {
 
     private static long mismatch(NdArray one, NdArray other) {
         if (!one.dataType().isVariableLength()) {
-            return Math.floorDiv(one.segment().mismatch(other.segment()), one.dataType().itemSize());
+            return Math.floorDiv(
+                    one.segment().mismatch(other.segment()), one.dataType().itemSize());
         }
         for (long i = 0; i < one.size(); i++) {
             if (!Arrays.equals(one.getBytes(i), other.getBytes(i))) {

@@ -1,10 +1,10 @@
 package io.zarrjet.inspect;
 
+import io.zarrjet.ProgressListener;
 import io.zarrjet.nd.ArraySource;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.zarrjet.ProgressListener;
 
 /// The first element, in C order, in which two arrays differ.
 ///

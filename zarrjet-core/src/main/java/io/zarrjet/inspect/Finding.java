@@ -1,8 +1,8 @@
 package io.zarrjet.inspect;
 
-import java.util.Objects;
 import io.zarrjet.io.StoreException;
 import io.zarrjet.io.ZarrException;
+import java.util.Objects;
 
 /// Something wrong that a [Verification] came upon.
 ///

@@ -1,13 +1,13 @@
 package io.zarrjet.inspect;
 
-import java.util.concurrent.CancellationException;
-import java.util.Iterator;
+import io.zarrjet.ZarrArray;
 import io.zarrjet.format.Node;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.Regions;
 import io.zarrjet.store.Store;
+import java.util.Iterator;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
-import io.zarrjet.ZarrArray;
 
 /// What an array takes in its store.
 ///
@@ -23,7 +23,8 @@ public record Footprint(long shards, long storedBytes, long decodedBytes) {
         Node node = Internals.engine(array).node();
         Region whole = Region.ofShape(array.shape());
         Region grid = Region.ofShape(array.shards().gridShape());
-        long itemSize = array.dataType().isVariableLength() ? 0 : array.dataType().itemSize();
+        long itemSize =
+                array.dataType().isVariableLength() ? 0 : array.dataType().itemSize();
         long shards = 0;
         long stored = 0;
         double decoded = 0;
@@ -33,11 +34,17 @@ public record Footprint(long shards, long storedBytes, long decodedBytes) {
                     throw new CancellationException("interrupted");
                 }
                 Store.Entry entry = listing.next();
-                long[] cell = node.chunkKeys().cell(entry.key().substring(node.prefix().length()), whole.rank());
+                long[] cell = node.chunkKeys()
+                        .cell(entry.key().substring(node.prefix().length()), whole.rank());
                 if (cell != null && Regions.holds(grid, cell)) {
                     shards++;
                     stored += entry.size();
-                    decoded += (double) node.array().grid().region(cell).intersect(whole).size() * itemSize;
+                    decoded += (double) node.array()
+                                    .grid()
+                                    .region(cell)
+                                    .intersect(whole)
+                                    .size()
+                            * itemSize;
                 }
             }
         }

@@ -1,9 +1,9 @@
 package io.zarrjet.inspect;
 
-import io.zarrjet.engine.Engine;
-import java.lang.invoke.MethodHandles;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrNode;
+import io.zarrjet.engine.Engine;
+import java.lang.invoke.MethodHandles;
 
 /// Reaches what lies behind a [ZarrArray], which cannot hand it out without exporting it.
 final class Internals {

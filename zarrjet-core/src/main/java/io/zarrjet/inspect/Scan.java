@@ -60,7 +60,8 @@ public final class Scan {
                 }
             });
         } catch (UncheckedIOException e) {
-            if (failed.get() instanceof IOException ofTheStream) {
+            IOException ofTheStream = failed.get();
+            if (ofTheStream != null) {
                 throw ofTheStream;
             }
             throw e;

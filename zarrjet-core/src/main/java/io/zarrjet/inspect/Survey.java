@@ -1,26 +1,29 @@
 package io.zarrjet.inspect;
 
-import java.util.ArrayList;
-import java.util.concurrent.CancellationException;
-import java.util.function.Consumer;
-import io.zarrjet.store.file.FileStore;
-import java.util.HashSet;
-import java.util.Iterator;
-import io.zarrjet.store.file.Leftovers;
-import java.util.List;
+import io.zarrjet.ZarrNode;
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.format.Stored;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.Regions;
-import java.util.Set;
 import io.zarrjet.store.Store;
-import io.zarrjet.format.Stored;
-import io.zarrjet.engine.StoredArray;
+import io.zarrjet.store.file.FileStore;
+import io.zarrjet.store.file.Leftovers;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import io.zarrjet.ZarrNode;
 
 /// Sorts the keys of a hierarchy into those that belong to it, what writers left behind, and strays.
 final class Survey {
     private static final Set<String> DOCUMENTS =
             Set.of(Stored.ZARR_JSON, Stored.ZARRAY, Stored.ZGROUP, Stored.ZATTRS, Stored.ZMETADATA);
+
+    /// How the files of an unfinished copy start. The finding on its state stands for them all.
+    private static final String COPY_FILES = ".zarrjet-copy";
 
     private final Consumer<Finding> report;
     private final Set<String> folders = new HashSet<>();
@@ -65,7 +68,11 @@ final class Survey {
                 if (cell != null && Regions.holds(grid, cell)) {
                     stored++;
                 } else {
-                    sort(array.store(), prefix, key, cell == null ? "no part of the array" : "a chunk outside the array");
+                    sort(
+                            array.store(),
+                            prefix,
+                            key,
+                            cell == null ? "no part of the array" : "a chunk outside the array");
                 }
             }
         }
@@ -78,7 +85,7 @@ final class Survey {
             report.accept(unfinishedCopy(store.locate(key)));
         } else if (store instanceof FileStore && Leftovers.isOfWriter(key)) {
             leftovers.add(key);
-        } else if (!DOCUMENTS.contains(name) && !name.isEmpty()) {
+        } else if (!DOCUMENTS.contains(name) && !name.isEmpty() && !name.startsWith(COPY_FILES)) {
             report.accept(Finding.of(Finding.Kind.STRAY_FILE, store.locate(key), problem));
         }
     }

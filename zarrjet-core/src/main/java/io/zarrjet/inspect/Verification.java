@@ -1,23 +1,23 @@
 package io.zarrjet.inspect;
 
-import java.util.ArrayList;
-import io.zarrjet.io.ByteRange;
-import java.util.function.Consumer;
-import java.util.List;
-import java.util.Map;
-import io.zarrjet.io.NodeNotFoundException;
-import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.ProgressListener;
-import io.zarrjet.store.Snapshot;
-import io.zarrjet.store.Store;
-import io.zarrjet.engine.StoredArray;
-import java.util.function.Supplier;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
-import io.zarrjet.io.ZarrException;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrNode;
 import io.zarrjet.ZarrOptions;
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.NodeNotFoundException;
+import io.zarrjet.io.PermissionDeniedException;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /// Decodes everything that is stored under an array or group, and looks for files that do not belong there.
 ///
@@ -57,7 +57,8 @@ public final class Verification {
     }
 
     /// Checks the node at a store's root, and changes nothing.
-    public static Summary check(Store store, ZarrOptions options, Consumer<Finding> findings, ProgressListener progress) {
+    public static Summary check(
+            Store store, ZarrOptions options, Consumer<Finding> findings, ProgressListener progress) {
         return new Verification(false, findings, progress).run(store, () -> Zarr.open(store, direct(store, options)));
     }
 
@@ -69,7 +70,8 @@ public final class Verification {
     }
 
     /// Checks and repairs the node at a store's root.
-    public static Summary repair(Store store, ZarrOptions options, Consumer<Finding> findings, ProgressListener progress) {
+    public static Summary repair(
+            Store store, ZarrOptions options, Consumer<Finding> findings, ProgressListener progress) {
         return new Verification(true, findings, progress).run(store, () -> Zarr.open(store, direct(store, options)));
     }
 

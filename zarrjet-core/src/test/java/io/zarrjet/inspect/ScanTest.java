@@ -1,29 +1,32 @@
 package io.zarrjet.inspect;
 
-import java.util.ArrayList;
-import io.zarrjet.nd.ArraySource;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.zarrjet.Compressor;
-import io.zarrjet.nd.DataType;
-import java.util.HexFormat;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.security.MessageDigest;
-import io.zarrjet.nd.NdArray;
-import java.security.NoSuchAlgorithmException;
-import java.util.Random;
-import io.zarrjet.nd.Region;
-import io.zarrjet.store.Store;
-import org.junit.jupiter.api.Test;
-import io.zarrjet.Zarr;
-import io.zarrjet.ZarrArray;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.zarrjet.Compressor;
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrArray;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
+import io.zarrjet.store.Store;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 class ScanTest {
     private static NdArray counting(long... shape) {
-        return NdArray.of(IntStream.rangeClosed(1, (int) Region.ofShape(shape).size()).toArray()).reshape(shape);
+        return NdArray.of(IntStream.rangeClosed(1, (int) Region.ofShape(shape).size())
+                        .toArray())
+                .reshape(shape);
     }
 
     private static List<Integer> scanned(ArraySource source, long budget) {
@@ -45,7 +48,10 @@ class ScanTest {
             long[] chunk = random.longs(rank, 1, 5).toArray();
             long budget = 4L << random.nextInt(11);
             NdArray values = counting(shape);
-            ZarrArray array = Zarr.newArrayLike(values).chunks(chunk).compressor(Compressor.none()).create(Store.memory());
+            ZarrArray array = Zarr.newArrayLike(values)
+                    .chunks(chunk)
+                    .compressor(Compressor.none())
+                    .create(Store.memory());
             array.write(values);
             List<Integer> expected = IntStream.of(values.toIntArray()).boxed().toList();
             assertThat(scanned(values, budget)).isEqualTo(expected);
@@ -53,14 +59,18 @@ class ScanTest {
             if (rank > 0 && 4 * values.size() / shape[0] * Math.min(shape[0], chunk[0]) <= budget) {
                 long before = array.counters().storeReads();
                 array.read().close();
-                assertThat(before).as("%s by %s in %d", array, Arrays.toString(chunk), budget).isEqualTo(array.counters().storeReads() - before);
+                assertThat(before)
+                        .as("%s by %s in %d", array, Arrays.toString(chunk), budget)
+                        .isEqualTo(array.counters().storeReads() - before);
             }
         }
     }
 
     @Test
     void slabsEndWhereRectilinearChunksDo() {
-        ZarrArray array = Zarr.newArray(DataType.INT32, 10).rectilinearChunks(new long[] {1, 4, 2, 3}).create(Store.memory());
+        ZarrArray array = Zarr.newArray(DataType.INT32, 10)
+                .rectilinearChunks(new long[] {1, 4, 2, 3})
+                .create(Store.memory());
         array.write(counting(10));
         assertThat(scanned(array, 16)).hasSize(10).isSorted();
         assertThat(array.counters().storeReads()).isEqualTo(4);
@@ -78,8 +88,10 @@ class ScanTest {
 
     @Test
     void aDigestPutsEachStringAfterItsLength() throws NoSuchAlgorithmException {
-        byte[] expected = MessageDigest.getInstance("SHA-256").digest(HexFormat.of().parseHex("0200000000000000c3a90000000000000000"));
-        assertThat(Digest.of(NdArray.of(new String[] {"é", ""}))).isEqualTo(HexFormat.of().formatHex(expected));
+        byte[] expected = MessageDigest.getInstance("SHA-256")
+                .digest(HexFormat.of().parseHex("0200000000000000c3a90000000000000000"));
+        assertThat(Digest.of(NdArray.of(new String[] {"é", ""})))
+                .isEqualTo(HexFormat.of().formatHex(expected));
     }
 
     @Test

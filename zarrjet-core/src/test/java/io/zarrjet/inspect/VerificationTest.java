@@ -1,33 +1,34 @@
 package io.zarrjet.inspect;
 
-import java.util.ArrayList;
-import io.zarrjet.io.ByteSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.zarrjet.Compressor;
-import io.zarrjet.store.Condition;
-import io.zarrjet.nd.DataType;
-import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.zarrjet.codec.chain.IndexFormat;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.zarrjet.nd.NdArray;
-import io.zarrjet.io.NodeNotFoundException;
-import java.nio.file.Path;
-import io.zarrjet.nd.Selection;
-import java.nio.file.StandardOpenOption;
-import io.zarrjet.store.Store;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.zarrjet.store.Upload;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrOptions;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.zarrjet.codec.chain.IndexFormat;
 import io.zarrjet.inspect.Finding.Kind;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.NodeNotFoundException;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Selection;
+import io.zarrjet.store.Condition;
+import io.zarrjet.store.Store;
+import io.zarrjet.store.Upload;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class VerificationTest {
     private static final ZarrOptions OPTIONS = ZarrOptions.readWrite().withSync(false);
@@ -39,7 +40,12 @@ class VerificationTest {
 
     /// Three shards of two inner chunks, which have checksums.
     private ZarrArray sharded(Path path) {
-        ZarrArray array = Zarr.newArray(DataType.INT32, 23).chunks(4).shards(8).compressor(Compressor.gzip(1)).options(OPTIONS).create(path);
+        ZarrArray array = Zarr.newArray(DataType.INT32, 23)
+                .chunks(4)
+                .shards(8)
+                .compressor(Compressor.gzip(1))
+                .options(OPTIONS)
+                .create(path);
         array.write(NdArray.of(IntStream.rangeClosed(1, 23).toArray()));
         return array;
     }
@@ -55,7 +61,9 @@ class VerificationTest {
     }
 
     private List<String> found() {
-        return findings.stream().map(f -> f.kind() + " " + folder.relativize(Path.of(f.location()))).toList();
+        return findings.stream()
+                .map(f -> f.kind() + " " + folder.relativize(Path.of(f.location())))
+                .toList();
     }
 
     private static byte[] flip(Path file, int position) throws IOException {
@@ -125,14 +133,18 @@ class VerificationTest {
     @Test
     void aHierarchyIsCheckedPastBadNodesAndItsConsolidatedMetadata() throws IOException {
         ZarrGroup group = Zarr.createGroup(folder, OPTIONS);
-        Zarr.newArray(DataType.STRING, 3).chunks(2).create(group, "a/texts").write(NdArray.of(new String[] {"x", "y", "z"}));
+        Zarr.newArray(DataType.STRING, 3).chunks(2).create(group, "a/texts").write(NdArray.of(new String[] {
+            "x", "y", "z"
+        }));
         group.createGroup("bad");
         group.consolidate();
         Files.writeString(folder.resolve("bad/zarr.json"), "{");
         Files.writeString(folder.resolve("a/texts/c/1"), "junk");
         Files.writeString(folder.resolve("a/notes"), "mine");
         assertThat(check(OPTIONS)).isEqualTo(new Verification.Summary(1, 1, 3, 0));
-        assertThat(found()).containsExactlyInAnyOrder("BAD_METADATA bad/zarr.json", "DAMAGED_CHUNK a/texts/c/1", "STRAY_FILE a/notes");
+        assertThat(found())
+                .containsExactlyInAnyOrder(
+                        "BAD_METADATA bad/zarr.json", "DAMAGED_CHUNK a/texts/c/1", "STRAY_FILE a/notes");
     }
 
     @Test
@@ -147,7 +159,10 @@ class VerificationTest {
 
     @Test
     void aFootprintCountsWhatIsStoredInsideTheArray() {
-        ZarrArray array = Zarr.newArray(DataType.INT32, 10).chunks(4).compressor(Compressor.none()).create(Store.memory());
+        ZarrArray array = Zarr.newArray(DataType.INT32, 10)
+                .chunks(4)
+                .compressor(Compressor.none())
+                .create(Store.memory());
         array.fill(Selection.parse("4:"), 1);
         assertThat(Footprint.of(array)).isEqualTo(new Footprint(2, 32, 24));
         assertThat(array.counters().storeReads()).isZero();

@@ -1,6 +1,5 @@
 package io.zarrjet.store.file;
 
-import java.util.concurrent.locks.LockSupport;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.memory.Preallocation;
 import io.zarrjet.io.memory.Transfers;
@@ -17,6 +16,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 
 /// A hidden file beside the value's own, renamed over it on commit. Its name is random, so one that a killed writer
 /// left
@@ -39,8 +39,7 @@ final class FileUpload implements Upload {
     }
 
     static FileUpload start(Path target, boolean sync) {
-        Path temporary = target.resolveSibling(
-                NAME_START.concat(randomName()).concat(".tmp"));
+        Path temporary = target.resolveSibling(NAME_START.concat(randomName()).concat(".tmp"));
         try {
             Disk.createFolder(Disk.folderOf(target), sync);
             FileChannel channel = FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);

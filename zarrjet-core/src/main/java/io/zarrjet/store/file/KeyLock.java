@@ -1,6 +1,5 @@
 package io.zarrjet.store.file;
 
-import java.util.function.BooleanSupplier;
 import io.zarrjet.store.Store;
 import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
@@ -13,6 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// The right to change one file, among all threads and processes. It is reentrant.
@@ -47,8 +47,7 @@ final class KeyLock implements Store.Lock {
         Path folder = Disk.folderOf(file);
         Disk.createFolder(folder, sync);
         String name = String.valueOf(file.getFileName());
-        KeyLock lock = join(folder.toRealPath()
-                .resolve(PREFIX.concat(name)));
+        KeyLock lock = join(folder.toRealPath().resolve(PREFIX.concat(name)));
         try {
             lock.threads.lockInterruptibly();
         } catch (InterruptedException e) {

@@ -1,13 +1,13 @@
 package io.zarrjet.store.file;
 
-import java.util.concurrent.CancellationException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.concurrent.CancellationException;
 
 /// Tells the temporary and lock files of killed writers from those of running ones.
 ///
@@ -22,12 +22,14 @@ public final class Leftovers {
     /// Whether a key has the name of a [FileUpload]'s or a [KeyLock]'s file.
     public static boolean isOfWriter(String key) {
         String name = key.substring(key.lastIndexOf('/') + 1);
-        return name.matches("\\.zarrjet-[0-9a-f]+\\.tmp") || (name.startsWith(KeyLock.PREFIX) && !name.equals(KeyLock.PREFIX));
+        return name.matches("\\.zarrjet-[0-9a-f]+\\.tmp")
+                || (name.startsWith(KeyLock.PREFIX) && !name.equals(KeyLock.PREFIX));
     }
 
     /// Those of the keys whose writers have gone.
     public static List<String> abandoned(FileStore store, List<String> keys) {
-        List<String> unlocked = keys.stream().filter(key -> isUnlocked(store.resolve(key))).toList();
+        List<String> unlocked =
+                keys.stream().filter(key -> isUnlocked(store.resolve(key))).toList();
         try {
             Thread.sleep(unlocked.isEmpty() ? 0 : PAUSE_MILLIS);
         } catch (InterruptedException e) {
@@ -43,7 +45,8 @@ public final class Leftovers {
         Path file = store.resolve(key);
         try {
             if (key.startsWith(KeyLock.PREFIX, name)) {
-                KeyLock.take(file.resolveSibling(key.substring(name + KeyLock.PREFIX.length())), false).close();
+                KeyLock.take(file.resolveSibling(key.substring(name + KeyLock.PREFIX.length())), false)
+                        .close();
             } else {
                 Files.deleteIfExists(file);
             }
