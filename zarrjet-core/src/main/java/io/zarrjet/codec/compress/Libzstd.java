@@ -1,5 +1,7 @@
 package io.zarrjet.codec.compress;
 
+import io.zarrjet.codec.Codec;
+import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Downcall;
 import io.zarrjet.io.memory.Recycler;
@@ -8,7 +10,7 @@ import java.lang.ref.Reference;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/// Compresses through the libzstd in aircompressor's jar, which unlike zstd-jni lets every parameter be set.
+/// The libzstd in aircompressor's jar, which unlike zstd-jni lets every parameter be set.
 ///
 /// Since 1.5.7, zstd scans each block for a place to split it, which is meant for files of mixed content. An array's
 /// chunk is of one kind throughout: there the scan takes up to three tenths of the time, and the output may grow as
@@ -20,12 +22,23 @@ final class Libzstd {
             "ZSTD_freeCCtx",
             "ZSTD_CCtx_setParameter",
             "ZSTD_compress2",
-            "ZSTD_versionNumber");
+            "ZSTD_versionNumber",
+            "ZSTD_createDCtx",
+            "ZSTD_freeDCtx",
+            "ZSTD_decompressDCtx",
+            "ZSTD_getErrorName");
     private static final int NEW = 0;
     private static final int FREE = 1;
     private static final int SET = 2;
     private static final int COMPRESS = 3;
     private static final int VERSION = 4;
+    private static final int NEW_DECODER = 5;
+    private static final int FREE_DECODER = 6;
+    private static final int DECOMPRESS = 7;
+    private static final int ERROR_NAME = 8;
+
+    /// Errors are returned negated.
+    private static final int DESTINATION_TOO_SMALL = 70;
 
     private static final int LEVEL = 100;
     private static final int CHECKSUM = 201;
@@ -37,7 +50,8 @@ final class Libzstd {
     private static final int SPLITTER_VERSION = 10507;
     private static final int NO_SPLITTING = 1;
 
-    private static final Recycler<Context> CONTEXTS = new Recycler<>(Libzstd::newContext);
+    private static final Recycler<Context> ENCODERS = new Recycler<>(Libzstd::newEncoder);
+    private static final Recycler<Context> DECODERS = new Recycler<>(() -> newContext(NEW_DECODER, FREE_DECODER));
 
     private Libzstd() {}
 
@@ -46,7 +60,7 @@ final class Libzstd {
     }
 
     static long encode(int level, boolean checksum, MemorySegment in, MemorySegment out) {
-        Context context = CONTEXTS.take();
+        Context context = ENCODERS.take();
         long length = -1;
         try {
             call(SET, context.address, LEVEL, level, 0, 0);
@@ -65,34 +79,67 @@ final class Libzstd {
             if (length < 0) {
                 context.close();
             } else {
-                CONTEXTS.give(context);
+                ENCODERS.give(context);
             }
         }
         if (length < 0) {
-            throw new ZarrException("zstd cannot compress " + in.byteSize() + " bytes: error " + -length);
+            throw new ZarrException("zstd cannot compress " + in.byteSize() + " bytes: " + describe(length));
         }
         return length;
     }
 
-    private static Context newContext() {
-        long address = call(NEW, 0, 0, 0, 0, 0);
+    static long decode(MemorySegment in, MemorySegment out) {
+        Context context = DECODERS.take();
+        try {
+            long length = call(
+                    DECOMPRESS,
+                    context.address,
+                    Addresses.toWrite(out),
+                    out.byteSize(),
+                    Addresses.toRead(in),
+                    in.byteSize());
+            if (length < 0 && length != -DESTINATION_TOO_SMALL) {
+                throw new CorruptDataException("zstd data is damaged: " + describe(length));
+            }
+            return length < 0 ? Codec.OUTPUT_TOO_SMALL : length;
+        } finally {
+            Reference.reachabilityFence(in);
+            Reference.reachabilityFence(out);
+            DECODERS.give(context);
+        }
+    }
+
+    @SuppressWarnings("restricted")
+    private static String describe(long error) {
+        return MemorySegment.ofAddress(call(ERROR_NAME, error, 0, 0, 0, 0))
+                .reinterpret(256)
+                .getString(0);
+    }
+
+    private static Context newEncoder() {
+        Context context = newContext(NEW, FREE);
+        if ((int) call(VERSION, 0, 0, 0, 0, 0) == SPLITTER_VERSION) {
+            call(SET, context.address, SPLITTER, NO_SPLITTING, 0, 0);
+        }
+        return context;
+    }
+
+    private static Context newContext(int create, int free) {
+        long address = call(create, 0, 0, 0, 0, 0);
         if (address == 0) {
             throw new OutOfMemoryError("cannot allocate a zstd context");
         }
-        if ((int) call(VERSION, 0, 0, 0, 0, 0) == SPLITTER_VERSION) {
-            call(SET, address, SPLITTER, NO_SPLITTING, 0, 0);
-        }
-        return new Context(address);
+        return new Context(address, free);
     }
 
     private static long call(int function, long a, long b, long c, long d, long e) {
         return Downcall.invoke(Objects.requireNonNull(FUNCTIONS)[function], a, b, c, d, e, 0, 0);
     }
 
-    private record Context(long address) implements AutoCloseable {
+    private record Context(long address, int free) implements AutoCloseable {
         @Override
         public void close() {
-            call(FREE, address, 0, 0, 0, 0);
+            call(free, address, 0, 0, 0, 0);
         }
     }
 }

@@ -83,6 +83,9 @@ public final class ZstdCodec implements Codec {
         if (in.byteSize() == 0) {
             throw new CorruptDataException("zstd data is empty");
         }
+        if (Libzstd.isAvailable()) {
+            return Libzstd.decode(in, out);
+        }
         if (!Library.LOADED) {
             return JavaZstd.decode(in, out);
         }

@@ -16,6 +16,8 @@ public final class NativeBlock implements AutoCloseable {
     private static final AtomicLong MAPPED = new AtomicLong();
     private static final AtomicLong COLLECT_AT = new AtomicLong(MIN_COLLECT_BYTES);
 
+    private static volatile boolean linked;
+
     private final @Nullable Arena arena;
     private final MemorySegment segment;
     private final Cleaner.@Nullable Cleanable mapping;
@@ -43,7 +45,9 @@ public final class NativeBlock implements AutoCloseable {
 
     /// A block that its owner is sure to close. Small ones spare the start-up cost of linking to the C library.
     static NativeBlock forScratch(long size) {
-        return size < 2 * Libc.HUGE_PAGE || Mappings.LIBC == null ? inArena(size) : mapped(Mappings.LIBC, size);
+        return size < (linked ? 1 : 2) * Libc.HUGE_PAGE || Mappings.LIBC == null
+                ? inArena(size)
+                : mapped(Mappings.LIBC, size);
     }
 
     private static NativeBlock inArena(long size) {
@@ -54,6 +58,7 @@ public final class NativeBlock implements AutoCloseable {
     @SuppressWarnings("restricted")
     private static NativeBlock mapped(Libc libc, long size) {
         long address = libc.map(size);
+        linked = true;
         MAPPED.addAndGet(size);
         Arena arena = Arena.ofShared();
         MemorySegment segment = MemorySegment.ofAddress(Libc.aligned(address)).reinterpret(size, arena, null);
