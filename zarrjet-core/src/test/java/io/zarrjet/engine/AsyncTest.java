@@ -21,7 +21,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,14 +35,14 @@ class AsyncTest {
             assertThat(total).isEqualTo(700_000);
             done.add(now);
         });
-        List<Supplier<Object>> calls = List.of(
+        List<Runnable> calls = List.of(
                 () -> async.write(Selection.all(), noise(1000, 700)).join(),
                 () -> async.write(Selection.all(), new CountingSource(noise(1000, 700)))
                         .join(),
                 () -> async.read(Selection.all()).join());
-        for (Supplier<Object> call : calls) {
+        for (Runnable call : calls) {
             done.clear();
-            call.get();
+            call.run();
             assertThat(done).isSorted().doesNotHaveDuplicates().endsWith(700_000L);
         }
     }

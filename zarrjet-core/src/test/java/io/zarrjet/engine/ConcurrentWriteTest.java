@@ -141,9 +141,9 @@ class ConcurrentWriteTest {
     @ValueSource(strings = {"memory", "remote", "file", "appended"})
     void aReaderSeesEachChunkOldOrNew(String kind) {
         int chunk = 8192;
-        ZarrArray array = bytes(4 * chunk)
+        ZarrArray array = bytes(4L * chunk)
                 .chunks(chunk)
-                .shards(4 * chunk)
+                .shards(4L * chunk)
                 .options(ZarrOptions.readWrite().withAppendToShards(kind.equals("appended")))
                 .create(store(kind));
         AtomicInteger written = new AtomicInteger();

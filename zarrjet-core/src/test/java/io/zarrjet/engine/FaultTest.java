@@ -77,7 +77,7 @@ class FaultTest {
         calls().forEach((name, call) -> {
             long step = 0;
             // A store that stays down also fails whatever tries to clean up.
-            while (failsAt(kind, name, call, step, step + 1) | failsAt(kind, name, call, step, Long.MAX_VALUE)) {
+            while (failsAt(kind, name, call, step, step + 1) && failsAt(kind, name, call, step, Long.MAX_VALUE)) {
                 step++;
             }
             assertThat(step).isPositive();
@@ -139,9 +139,9 @@ class FaultTest {
         Path shard = folder.resolve("c/0");
         FaultyStore store = new FaultyStore(
                 Store.open(folder.toString(), StoreOptions.defaults().withSync(false)));
-        ZarrArray array = bytes(3 * chunk)
+        ZarrArray array = bytes(3L * chunk)
                 .chunks(chunk)
-                .shards(3 * chunk)
+                .shards(3L * chunk)
                 .options(ZarrOptions.readWrite().withAppendToShards(true))
                 .create(store);
         array.fill(Selection.all(), 1);

@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /// What writes read, copy and store, by the counters.
 class WriteCostTest {
-    private static final int MIB = 1 << 20;
+    private static final long MIB = 1 << 20;
 
     @TempDir
     Path folder;
@@ -80,7 +80,7 @@ class WriteCostTest {
             array.write(noise(101));
             array.write(new CountingSource(noise(101)));
             assertThat(array.counters().storeReads()).isZero();
-            assertThat(array.counters().storeWrites()).isEqualTo(4 * round);
+            assertThat(array.counters().storeWrites()).isEqualTo(4L * round);
         }
     }
 
@@ -191,7 +191,7 @@ class WriteCostTest {
 
     @Test
     void appendModeWritesOneInnerChunkAndAnIndexAndBoundsDeadBytes() throws IOException {
-        int chunk = 16 << 10;
+        long chunk = 16 << 10;
         int index = 8 * 16 + 4;
         Path shard = folder.resolve("c/0");
         bytes(8 * chunk).chunks(chunk).shards(8 * chunk).create(folder).write(noise(8 * chunk));

@@ -38,7 +38,7 @@ public final class VariableLengthFuzzer {
     }
 
     static ZarrArray array(int layout) {
-        long count = 1 + (layout & 7);
+        long count = 1L + (layout & 7);
         return Zarr.newArray((layout & 8) == 0 ? DataType.STRING : DataType.BYTES, count)
                 .chunks(count)
                 .compressor(Compressor.none())
