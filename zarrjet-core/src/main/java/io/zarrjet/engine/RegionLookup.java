@@ -10,14 +10,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Finds the regions that meet a box without trying them all: a tree of bounding boxes, halved along the longest axis.
-final class RegionLookup {
+public final class RegionLookup {
     private static final int LEAF_SIZE = 8;
 
     private final @Nullable Node root;
 
     private record Node(Region hull, List<Region> regions, List<Node> halves) {}
 
-    RegionLookup(List<Region> regions, Region whole) {
+    public RegionLookup(List<Region> regions, Region whole) {
         List<Region> inside = new ArrayList<>();
         for (Region region : regions) {
             if (!whole.contains(region)) {
@@ -53,7 +53,7 @@ final class RegionLookup {
     }
 
     /// The parts of the regions that lie in a box, in the C order of their first elements.
-    List<Region> within(Region box) {
+    public List<Region> within(Region box) {
         List<Region> parts = new ArrayList<>();
         if (root != null) {
             collect(root, box, parts);

@@ -40,7 +40,7 @@ public final class Creation {
         byte[] attributes = stored.zarrFormat() == 3 || stored.attributes().isEmpty()
                 ? null
                 : JsonWriter.bytes(stored.attributes());
-        makeRoom(store, prefix, stored, overwrite);
+        makeRoom(store, prefix, stored.zarrFormat(), stored.isArray(), overwrite);
         if (!store.put(prefix.concat(stored.fileName()), ByteSource.of(document), Condition.IF_ABSENT)) {
             throw exists(store, prefix);
         }
@@ -51,19 +51,52 @@ public final class Creation {
         return new Node(store, prefix, metadata, null);
     }
 
-    private static void makeRoom(Store store, String prefix, Stored stored, boolean overwrite) {
+    /// Makes sure that nothing is at a prefix, as [#create] does for an array.
+    public static void vacate(Store store, String prefix, boolean overwrite) {
+        makeRoom(store, prefix, 3, true, overwrite);
+    }
+
+    /// Stores the documents of a node whose contents are in place, the one that makes it a node last. It may be
+    /// repeated. Consolidated metadata above it is left to [#announce].
+    public static void publish(Node node) {
+        Stored stored = node.metadata().stored();
+        if (stored.zarrFormat() == 2 && !stored.attributes().isEmpty()) {
+            node.store()
+                    .put(
+                            node.prefix() + Stored.ZATTRS,
+                            ByteSource.of(JsonWriter.bytes(stored.attributes())),
+                            Condition.ALWAYS);
+        }
+        node.store()
+                .put(
+                        node.prefix().concat(stored.fileName()),
+                        ByteSource.of(JsonWriter.bytes(stored.document())),
+                        Condition.ALWAYS);
+    }
+
+    /// Enters a published node and all beneath it in any consolidated metadata above.
+    public static void announce(Store store, String prefix, int zarrFormat) {
+        Consolidation.refresh(store, prefix, zarrFormat);
+    }
+
+    private static void makeRoom(Store store, String prefix, int zarrFormat, boolean isArray, boolean overwrite) {
         boolean listable = store.traits().isListable();
         if (listable && isEmpty(store, prefix)) {
             return;
         }
         Probe probe = new Probe(store, prefix);
-        int found = probe.format(stored.zarrFormat());
+        int found = probe.format(zarrFormat);
         if (found != 0 && !overwrite) {
             throw exists(store, prefix);
         }
-        if (found != 0 || probe.has(Keys.DELETING)) {
+        boolean copying = found == 0 && probe.has(Keys.COPY_STATE);
+        if (copying && !overwrite) {
+            throw new NodeExistsException("an unfinished copy is here; resume or overwrite it")
+                    .at(Node.location(store, prefix));
+        }
+        if (found != 0 || copying || probe.has(Keys.DELETING)) {
             clear(store, prefix, found);
-        } else if (listable && (overwrite || stored.isArray())) {
+        } else if (listable && (overwrite || isArray)) {
             throw new NodeExistsException("the folder is not empty, and is no Zarr array or group, so it is left alone")
                     .at(Node.location(store, prefix));
         }
@@ -147,7 +180,7 @@ public final class Creation {
                     .at(Node.location(store, prefix));
         }
         store.put(prefix + Keys.DELETING, ByteSource.of(new byte[] {'\n'}), Condition.ALWAYS);
-        for (String name : List.of(Stored.ZMETADATA, Stored.ZARRAY, Stored.ZGROUP, Stored.ZARR_JSON)) {
+        for (String name : List.of(Keys.COPY_STATE, Stored.ZMETADATA, Stored.ZARRAY, Stored.ZGROUP, Stored.ZARR_JSON)) {
             store.delete(prefix + name, Condition.ALWAYS);
         }
         for (int copied = 2; copied <= 3; copied++) {

@@ -27,6 +27,11 @@ public final class Node {
         this.copies = copies;
     }
 
+    /// A node whose chunks are stored before its metadata is; see [Creation#publish].
+    public static Node unstored(Store store, String prefix, NodeMetadata metadata) {
+        return new Node(store, prefix, metadata, null);
+    }
+
     static Node of(Store store, String prefix, Stored stored, @Nullable Consolidated copies) {
         try {
             return new Node(store, prefix, stored.parse(), copies);

@@ -2,6 +2,7 @@ package io.zarrjet.format;
 
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.common.Keys;
 import org.jspecify.annotations.Nullable;
 
 /// Finds the node at a prefix in as few requests as its format and kind allow.
@@ -28,7 +29,11 @@ public final class Opening {
             node = v2(store, prefix, probe, arrayFirst, consolidated);
         }
         if (node == null) {
-            throw probe.notFound(zarrFormat);
+            throw store.traits().isListable() && probe.has(Keys.COPY_STATE)
+                    ? new NodeNotFoundException(
+                                    "this is an unfinished copy; to finish it, repeat the \"zarrjet copy\" command with --resume")
+                            .at(Node.location(store, prefix))
+                    : probe.notFound(zarrFormat);
         }
         return expect(node, kind);
     }

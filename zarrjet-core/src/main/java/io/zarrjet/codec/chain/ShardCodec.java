@@ -108,7 +108,7 @@ public final class ShardCodec implements ChunkCodec {
     }
 
     /// Names the inner chunk in an error that came from decoding it.
-    ZarrException within(int number, ZarrException e) {
+    public ZarrException within(int number, ZarrException e) {
         String place = "inner chunk " + Arrays.toString(cellOf(number)) + ": ";
         if (e instanceof MissingChunkException) {
             return new MissingChunkException(place + e.problem());

@@ -109,6 +109,18 @@ public final class ArrayDraft {
         }
     }
 
+    /// Whether the chunks are left to be chosen for a size.
+    public boolean choosesChunks() {
+        return chunks == null && (chunkBytes > 0 || codecs.start(type, shape.length).inner == null);
+    }
+
+    /// The largest of the innermost chunks, as the choices stand.
+    public long[] chunkShape() {
+        return chunks != null || choosesChunks()
+                ? grid(chunkGrid()).largestChunk()
+                : codecs.start(type, shape.length).innermostShape(shape.length);
+    }
+
     private record Layout(Object grid, Chain chain) {}
 
     private Layout layout() {

@@ -4,6 +4,7 @@ import io.zarrjet.codec.CodecSpec;
 import io.zarrjet.format.ArrayMetadata;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.strided.Shapes;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -40,6 +41,18 @@ public final class CodecChoices {
         bigEndian = null;
         indexAtStart = null;
         order = null;
+    }
+
+    /// Drops the inherited shards and transposes, which suit only the model's rank.
+    public void flatten(int modelRank) {
+        if (base != null) {
+            Chain flat = Chain.parse(base, modelRank).withoutShards();
+            List<CodecSpec> kept = new ArrayList<>(flat.before);
+            kept.removeIf(codec -> codec.name().equals(Chain.TRANSPOSE));
+            kept.add(flat.serializer);
+            kept.addAll(flat.after);
+            base = kept;
+        }
     }
 
     boolean isExplicit() {

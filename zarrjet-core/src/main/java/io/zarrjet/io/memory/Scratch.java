@@ -32,6 +32,11 @@ public final class Scratch implements AutoCloseable {
         return new Scratch(size, tally);
     }
 
+    /// Frees the memory that the pool holds idle.
+    public static void trim() {
+        POOL.trim();
+    }
+
     public MemorySegment segment() {
         return segment;
     }

@@ -56,6 +56,12 @@ final class ScratchPool {
         }
     }
 
+    synchronized void trim() {
+        for (NativeBlock block; (block = evictOtherThan(-1)) != null; ) {
+            block.close();
+        }
+    }
+
     /// Makes room for the size in use now at the cost of the sizes that earlier jobs used, largest first.
     private @Nullable NativeBlock evictOtherThan(int kept) {
         for (int sizeClass = idle.size() - 1; sizeClass >= 0; sizeClass--) {

@@ -9,6 +9,12 @@ public final class Keys {
     /// deletes it last. The `1` is the protocol's version.
     public static final String DELETING = "~zarrjet-deleting1";
 
+    /// What the names of an unfinished copy's own files start with.
+    public static final String COPYING = ".zarrjet-copy";
+
+    /// The value at the root of an unfinished copy.
+    public static final String COPY_STATE = COPYING + ".json";
+
     private Keys() {}
 
     /// Returns the key.

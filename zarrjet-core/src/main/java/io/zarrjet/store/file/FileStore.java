@@ -38,7 +38,8 @@ public final class FileStore implements Store {
 
     /// Whether a key names a temporary file or a lock, which a running or a killed writer made.
     public static boolean isLeftover(String key) {
-        return key.startsWith(OWN_PREFIX, key.lastIndexOf('/') + 1);
+        int name = key.lastIndexOf('/') + 1;
+        return key.startsWith(OWN_PREFIX, name) && !key.startsWith(Keys.COPYING, name);
     }
 
     @Override
