@@ -13,6 +13,7 @@ final class Commands {
         "digest",
         "diff",
         "verify",
+        "copy",
         "put",
         "compact",
         "openpmd info",
@@ -30,6 +31,7 @@ final class Commands {
     /// A switch, so that only the class of the called command is loaded.
     static @Nullable Command named(String name) {
         return switch (name) {
+            case "copy" -> new CopyCommand();
             case "digest" -> new DigestCommand();
             case "openpmd info" -> new OpenPmdInfo();
             case "openpmd field" -> new OpenPmdField();

@@ -4,6 +4,7 @@ import io.zarrjet.Compressor;
 import io.zarrjet.copy.plan.Choices;
 import io.zarrjet.copy.plan.Sizes;
 import io.zarrjet.copy.plan.Slice;
+import io.zarrjet.io.Counters;
 import io.zarrjet.store.StoreOptions;
 import java.io.Serializable;
 import java.util.function.Consumer;
@@ -115,6 +116,11 @@ public final class CopyOptions implements Serializable {
     /// Other settings for the source's store than those of [#withStore].
     public CopyOptions withSourceStore(StoreOptions store) {
         return with(next -> next.sourceStore = store);
+    }
+
+    /// The counters to add to. They are not serialized. By default each copy has its own.
+    public CopyOptions withCounters(Counters counters) {
+        return with(next -> next.counters = counters);
     }
 
     /// See [#withMaxMemory].

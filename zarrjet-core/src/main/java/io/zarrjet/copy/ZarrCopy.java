@@ -5,6 +5,7 @@ import io.zarrjet.ZarrNode;
 import io.zarrjet.copy.job.Job;
 import io.zarrjet.io.Counters;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.common.Keys;
 import java.util.List;
 
 /// One copy of an array or a hierarchy, with new chunks, shards, codecs or format, under a memory limit.
@@ -25,7 +26,7 @@ import java.util.List;
 public final class ZarrCopy implements AutoCloseable {
     /// The file at the root of an unfinished copy. The names of all its other temporary files there start with
     /// `.zarrjet-copy` too.
-    public static final String STATE_FILE = ".zarrjet-copy.json";
+    public static final String STATE_FILE = Keys.COPY_STATE;
 
     private final Job job;
 

@@ -1,65 +1,88 @@
 package io.zarrjet.copy.job;
 
 import io.zarrjet.ProgressListener;
-import io.zarrjet.Zarr;
-import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrNode;
 import io.zarrjet.copy.CopyPlan;
 import io.zarrjet.copy.SourceNode;
 import io.zarrjet.copy.ZarrCopy;
 import io.zarrjet.copy.plan.Choices;
+import io.zarrjet.copy.plan.Pass;
+import io.zarrjet.copy.plan.Schedule;
+import io.zarrjet.copy.plan.Stage;
+import io.zarrjet.copy.plan.Transfer;
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.format.Creation;
 import io.zarrjet.io.Counters;
-import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.io.InvalidMetadataException;
+import io.zarrjet.io.NodeExistsException;
+import io.zarrjet.io.ValueChangedException;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.io.memory.Tally;
-import io.zarrjet.nd.ArraySource;
+import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
+import io.zarrjet.work.Control;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/// A copy in one pass, with one task, of one array or foreign array as it is.
+/// One process's view of a copy. All that processes share is in the destination and the spill.
 public final class Job implements AutoCloseable {
-    private final ArraySource source;
-    private final Store destination;
-    private final Tally tally = new Tally();
-    private final List<Runnable> closers = new ArrayList<>();
-    private boolean done;
+    private final Ends ends;
+    private final Choices choices;
+    private final Store store;
+    private final Schedule schedule;
+    private final String planned;
+    private final Tally tally;
+    private final Map<String, Presence> presences = new ConcurrentHashMap<>();
 
-    private Job(ArraySource source, Store destination, Choices choices) {
-        if (choices.chunks != null
-                || choices.shards != null
-                || choices.slice != null
-                || choices.compressor != null
-                || choices.zarrFormat != 0) {
-            throw new UnsupportedFeatureException("a copy cannot change the layout yet");
+    /// The source's fingerprint, once it was surveyed.
+    private volatile @Nullable String contents;
+
+    private Job(Ends ends, Choices choices) {
+        this.ends = ends;
+        this.choices = choices;
+        tally = choices.counters instanceof Tally shared ? shared : new Tally();
+        store = ends.destination().store();
+        try {
+            schedule = Schedule.of(
+                    ends.destination().transfers(),
+                    choices,
+                    ends.spills().store().traits().isRemote());
+            Fingerprint fingerprint = new Fingerprint();
+            ends.destination().addTo(fingerprint);
+            fingerprint.add(String.valueOf(choices.slice));
+            for (int pass = 0; pass < schedule.passes().size(); pass++) {
+                for (Stage stage : schedule.passes().get(pass).stages()) {
+                    fingerprint.add(pass + stage.transfer().path() + stage.signature());
+                }
+            }
+            planned = fingerprint.toString();
+        } catch (RuntimeException e) {
+            ends.owned().run();
+            throw e;
         }
-        this.source = source;
-        this.destination = destination;
     }
 
     public static Job open(String source, String destination, Choices choices) {
-        ZarrArray array = Zarr.openArray(source);
-        Job job = new Job(array, Store.open(destination, choices.store), choices);
-        job.closers.add(array::close);
-        job.closers.add(job.destination::close);
-        return job;
+        Source from = Source.open(source, choices.sourceStore != null ? choices.sourceStore : choices.store);
+        return new Job(Ends.open(from, () -> Store.open(destination, choices.store), true, choices), choices);
     }
 
     public static Job open(ZarrNode source, Store destination, Choices choices) {
-        if (source instanceof ZarrArray array) {
-            return new Job(array, destination, choices);
-        }
-        throw new UnsupportedFeatureException("a group cannot be copied yet");
+        return new Job(Ends.open(Source.of(source, () -> {}), () -> destination, false, choices), choices);
     }
 
     public static Job open(SourceNode source, Store destination, Choices choices) {
-        if (source instanceof SourceNode.Array array) {
-            return new Job(array.values(), destination, choices);
-        }
-        throw new UnsupportedFeatureException("a group cannot be copied yet");
+        Source from = ForeignSources.of(source, "", _ -> {}, () -> {});
+        return new Job(Ends.open(from, () -> destination, false, choices), choices);
     }
 
     public CopyPlan plan() {
-        return new CopyPlan(List.of(), List.of(new CopyPlan.Pass(1, 0, 0, 0, 0, 0)), 0);
+        return schedule.describe();
     }
 
     public Counters counters() {
@@ -67,27 +90,233 @@ public final class Job implements AutoCloseable {
     }
 
     public void run(ProgressListener listener) {
-        runTasks(0, 0, 1);
-        listener.progressed(1, 1);
+        State state = begin();
+        List<PassRun> runs = new ArrayList<>();
+        double bytes = 0;
+        for (int pass = 0; pass < schedule.passes().size(); pass++) {
+            runs.add(new PassRun(pass, pass(pass), pending(state, pass).toList(), records(state)));
+            bytes += runs.getLast().bytes();
+        }
+        Control control = new Control(listener::progressed);
+        control.expect((long) bytes);
+        for (int pass = 0; pass < runs.size(); pass++) {
+            if (runs.get(pass).bytes() > 0) {
+                run(state, pass, runs.get(pass), control);
+            }
+            seal(state, pass);
+        }
+        finish(state);
     }
 
-    public void prepare() {}
+    public void prepare() {
+        begin();
+    }
+
+    private State begin() {
+        String found = survey(true);
+        State old = oldState();
+        boolean same =
+                old != null && old.plan().equals(planned) && old.contents().equals(found);
+        State state;
+        if (old != null && same && choices.resume) {
+            state = old;
+            Destination.sweep(store, "");
+        } else {
+            if (old != null && !choices.overwrite) {
+                throw unfinished(old);
+            }
+            Creation.vacate(store, "", choices.overwrite);
+            if (old != null) {
+                ends.spills().delete(old);
+            }
+            state = State.fresh(ends.source().location(), choices.toString(), planned, found);
+            if (!state.write(store, Condition.IF_ABSENT)) {
+                throw new NodeExistsException("another copy has just begun here").at(store.locate(""));
+            }
+        }
+        // From the last pass back, because a spill matters only to a pass that has yet to read it.
+        for (int pass = schedule.passes().size() - 1; pass > 0; pass--) {
+            Spill spill = ends.spills().of(state, pass - 1);
+            if (pass(pass).readsSpill() && !pending(state, pass).isEmpty() && !spill.isBegun()) {
+                records(state).forget(pass - 1);
+                spill.begin();
+            }
+        }
+        return state;
+    }
+
+    private @Nullable State oldState() {
+        try {
+            return State.read(store);
+        } catch (InvalidMetadataException e) {
+            if (!choices.overwrite) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    private ZarrException unfinished(State old) {
+        String problem = !choices.resume
+                ? "an unfinished copy is here; resume or overwrite it"
+                : old.plan().equals(planned)
+                        ? "cannot resume, because the source has changed since the copy began; overwrite it"
+                        : "cannot resume, because the plan has changed: the copy began from " + old.source() + " with "
+                                + old.options() + "; repeat that, or overwrite it";
+        return new NodeExistsException(problem).at(store.locate(""));
+    }
+
+    /// Finds out what the source stores, and returns its fingerprint.
+    private synchronized String survey(boolean again) {
+        String known = contents;
+        if (known == null || again) {
+            Fingerprint fingerprint = new Fingerprint();
+            ends.source().version().accept(fingerprint);
+            for (Transfer transfer : schedule.transfers()) {
+                StoredArray source = transfer.stored();
+                if (source != null) {
+                    presences.put(transfer.path(), Survey.of(transfer, source, fingerprint, new Control(null)));
+                }
+            }
+            known = fingerprint.toString();
+            contents = known;
+        }
+        return known;
+    }
+
+    private Presence presence(Transfer transfer) {
+        return presences.computeIfAbsent(transfer.path(), _ -> Presence.of(transfer));
+    }
+
+    /// The state of this copy, which some process has prepared.
+    ///
+    /// @param surveyed whether the caller relies on what the source stores
+    private State state(boolean surveyed) {
+        State state = State.read(store);
+        if (state == null || !state.plan().equals(planned)) {
+            throw new IllegalStateException(store.locate("")
+                    + (state == null ? ": no copy is under way here" : ": the copy under way here has another plan"));
+        }
+        if (surveyed && !state.contents().equals(survey(false))) {
+            throw new ValueChangedException("the source has changed since the copy began")
+                    .at(ends.source().location());
+        }
+        return state;
+    }
+
+    private Records records(State state) {
+        return new Records(store, state.id());
+    }
+
+    private Pass pass(int number) {
+        return schedule.passes()
+                .get(Objects.checkIndex(number, schedule.passes().size()));
+    }
 
     public List<ZarrCopy.TaskRange> pending(int pass) {
-        return done ? List.of() : List.of(new ZarrCopy.TaskRange(0, 1));
+        return pending(state(true), pass).toList();
+    }
+
+    private Ranges pending(State state, int number) {
+        Pass pass = pass(number);
+        Ranges needed = new Ranges();
+        for (int index = 0; index < pass.stages().size() && !state.stored(); index++) {
+            Stage stage = pass.stages().get(index);
+            presence(stage.transfer())
+                    .addTiles(stage.transfer().window(), stage.tasks(), pass.firstTask(index), needed);
+        }
+        return needed.minus(records(state).done(number));
     }
 
     public void runTasks(int pass, long from, long to) {
-        Zarr.newArrayLike(source).create(destination).write(source);
-        done = true;
+        Objects.checkFromToIndex(from, to, pass(pass).taskCount());
+        State state = state(false);
+        if (!state.stored()) {
+            run(
+                    state,
+                    pass,
+                    new PassRun(pass, pass(pass), Ranges.of(from, to).toList(), records(state)),
+                    new Control(null));
+        }
     }
 
-    public void finishPass(int pass) {}
+    private void run(State state, int number, PassRun run, Control control) {
+        Pass pass = pass(number);
+        Spill from = pass.readsSpill() ? ends.spills().of(state, number - 1) : null;
+        Spill to = pass.writesSpill() ? ends.spills().of(state, number) : null;
+        if (from != null) {
+            from.checkWhole();
+        }
+        if (to != null && !to.isBegun()) {
+            throw new IllegalStateException(
+                    ends.spills().store().locate(ends.spills().prefix(state))
+                            + ": the spill is not there; it was freed, or this machine cannot reach it");
+        }
+        Store read = from != null ? from.store() : ends.source().store();
+        int requests =
+                Math.max(read == null ? 0 : Lanes.requests(read), Lanes.requests(to != null ? to.store() : store));
+        Lanes lanes = new Lanes(tally, control);
+        run.run(lanes, choices.maxMemory, requests, (stage, task, memory) -> {
+            Presence presence = presence(stage.transfer());
+            if (stage.keepsChunks()) {
+                new ChunkTask(stage, presence, lanes).run(task, memory);
+            } else {
+                new BlockTask(stage, presence, lanes, from, to).run(task, memory);
+            }
+        });
+    }
 
-    public void finish() {}
+    public void finishPass(int pass) {
+        State state = state(true);
+        checkDone(state, pass);
+        seal(state, pass);
+    }
+
+    private void checkDone(State state, int pass) {
+        Ranges pending = pending(state, pass);
+        if (!pending.isEmpty()) {
+            throw new IllegalStateException(
+                    "task " + pending.toList().getFirst().from() + " of pass " + pass + " is not done");
+        }
+    }
+
+    private void seal(State state, int pass) {
+        // A spill that was freed in an earlier run must not look whole again.
+        if (pass(pass).writesSpill() && ends.spills().of(state, pass).isBegun()) {
+            ends.spills().of(state, pass).seal();
+        }
+        if (pass(pass).readsSpill()) {
+            ends.spills().of(state, pass - 1).delete();
+        }
+        if (pass(pass).writesSpill()) {
+            // The next pass has blocks of another size, and would hold them besides these.
+            Scratch.trim();
+        }
+    }
+
+    public void finish() {
+        State state = state(true);
+        for (int pass = 0; pass < schedule.passes().size(); pass++) {
+            checkDone(state, pass);
+            seal(state, pass);
+        }
+        // Tasks in other processes may have been killed.
+        Destination.sweep(store, "");
+        finish(state);
+    }
+
+    private void finish(State state) {
+        if (!state.stored()) {
+            ends.destination().storeMetadata(new Lanes(tally, new Control(null)));
+            state.asStored().write(store, Condition.ALWAYS);
+        }
+        ends.spills().delete(state);
+        store.deleteAll(Records.PREFIX);
+        store.delete(ZarrCopy.STATE_FILE, Condition.ALWAYS);
+    }
 
     @Override
     public void close() {
-        closers.forEach(Runnable::run);
+        ends.owned().run();
     }
 }

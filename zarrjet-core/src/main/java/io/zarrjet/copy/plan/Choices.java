@@ -5,6 +5,7 @@ import io.zarrjet.codec.CodecSpec;
 import io.zarrjet.format.Json;
 import io.zarrjet.format.JsonReader;
 import io.zarrjet.format.JsonWriter;
+import io.zarrjet.io.Counters;
 import io.zarrjet.store.StoreOptions;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
@@ -37,6 +38,8 @@ public final class Choices implements Serializable {
     public StoreOptions store = StoreOptions.defaults();
     public @Nullable StoreOptions sourceStore;
 
+    public transient @Nullable Counters counters;
+
     private Choices() {}
 
     public Choices with(Consumer<Choices> change) {
@@ -53,6 +56,7 @@ public final class Choices implements Serializable {
         next.spill = spill;
         next.store = store;
         next.sourceStore = sourceStore;
+        next.counters = counters;
         change.accept(next);
         return next;
     }

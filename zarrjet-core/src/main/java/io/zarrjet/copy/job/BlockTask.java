@@ -1,0 +1,140 @@
+package io.zarrjet.copy.job;
+
+import io.zarrjet.copy.plan.Stage;
+import io.zarrjet.copy.plan.Transfer;
+import io.zarrjet.copy.plan.Weights;
+import io.zarrjet.engine.ArrayRead;
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Box;
+import io.zarrjet.nd.select.Grid;
+import io.zarrjet.nd.select.Piece;
+import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.nd.strided.View;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.work.Work;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/// A task that cuts chunks anew. It reads one block after another, from the source or a spill, and writes each to the
+/// destination or the next spill.
+final class BlockTask {
+    private final Stage stage;
+    private final Transfer transfer;
+    private final StoredArray copy;
+    private final Presence presence;
+    private final Lanes lanes;
+    private final Weights weights;
+    private final @Nullable Spill from;
+    private final @Nullable Spill to;
+
+    BlockTask(Stage stage, Presence presence, Lanes lanes, @Nullable Spill from, @Nullable Spill to) {
+        this.stage = stage;
+        this.transfer = stage.transfer();
+        this.copy = transfer.to();
+        this.presence = presence;
+        this.lanes = lanes;
+        this.weights = stage.destination();
+        this.from = from;
+        this.to = to;
+    }
+
+    void run(Region task, long memory) {
+        if (!presence.meets(task)) {
+            return;
+        }
+        long working = memory - stage.held();
+        Grid.Cells blocks = stage.blocks().cover(task);
+        // With several blocks, the task's shards stay open until all have come.
+        Map<Region, NewValue> open = blocks.size() > 1 && weights.index() > 0 ? new ConcurrentHashMap<>() : null;
+        long bytes = Shapes.byteSize(stage.blocks().largest(), transfer.type().itemSize());
+        try (Scratch scratch = Scratch.take(bytes, lanes.tally())) {
+            for (Region block : blocks.clipped()) {
+                if (presence.meets(block)) {
+                    View values = View.over(transfer.type(), scratch.segment(), block.shape());
+                    read(block, values, working);
+                    if (to != null) {
+                        to.write(stage, block, values, lanes);
+                    } else {
+                        write(block, values, working, open);
+                    }
+                }
+            }
+            if (open != null) {
+                List<NewValue> shards = List.copyOf(open.values());
+                lanes.forEach(
+                        shards.size(),
+                        working,
+                        stage.writing(),
+                        Lanes.requests(copy.store()),
+                        (i, _) -> shards.get((int) i).commit());
+            }
+        } finally {
+            if (open != null) {
+                open.values().forEach(NewValue::close);
+            }
+        }
+    }
+
+    private void read(Region block, View values, long memory) {
+        StoredArray source = transfer.stored();
+        if (from != null) {
+            from.read(stage, block, values, presence, memory, lanes);
+        } else if (source == null) {
+            new ForeignRead(stage, presence, lanes).run(block, values, memory);
+        } else {
+            Weights decoding = stage.source();
+            Piece.Split split =
+                    transfer.window().selection().part(block).bind(values).split(source.grid());
+            lanes.forEach(split.size(), memory, stage.reading(), Lanes.requests(source.store()), (number, share) -> {
+                long[] cell = split.cell(number);
+                if (presence.has(cell)) {
+                    new ArrayRead(source, lanes.reading(source.store(), decoding.budget(share)))
+                            .read(cell, split.piece(number));
+                } else {
+                    split.piece(number).fill(source.metadata().fill());
+                }
+            });
+        }
+    }
+
+    private void write(Region block, View values, long memory, @Nullable Map<Region, NewValue> open) {
+        Piece.Split split = new Box(block.start(), values).split(copy.grid());
+        lanes.forEach(split.size(), memory, stage.writing(), Lanes.requests(copy.store()), (number, share) -> {
+            long[] cell = split.cell(number);
+            Region region = copy.grid().region(cell);
+            Work work = lanes.writing(copy, weights.budget(share));
+            if (open != null) {
+                open.computeIfAbsent(region, _ -> new NewValue(copy, cell, work))
+                        .encode(split.piece(number), work);
+            } else if (copy.metadata().skipsEmptyChunks() || holdsData(region.intersect(block))) {
+                try (NewValue value = new NewValue(copy, cell, work)) {
+                    value.encode(split.piece(number), work);
+                    value.commit();
+                }
+            }
+        });
+    }
+
+    /// Where the fill value is undefined, zeros are data, and only the source can tell which chunks stay absent.
+    private boolean holdsData(Region region) {
+        StoredArray source = transfer.stored();
+        if (source == null || presence.isKnown()) {
+            return presence.meets(region);
+        }
+        Grid.Cells cells = source.grid().cover(transfer.window().inSource(region));
+        for (long number = 0; number < cells.size(); number++) {
+            try (Snapshot found =
+                    source.open(source.key(cells.cell(number)), ByteRange.NONE, lanes.reading(source.store(), 1))) {
+                if (found != null) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+}

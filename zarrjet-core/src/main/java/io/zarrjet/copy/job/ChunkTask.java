@@ -1,0 +1,284 @@
+package io.zarrjet.copy.job;
+
+import io.zarrjet.codec.chain.ChunkCodec;
+import io.zarrjet.codec.chain.InnerBatch;
+import io.zarrjet.codec.chain.ShardCodec;
+import io.zarrjet.codec.chain.Sink;
+import io.zarrjet.copy.CopyPlan;
+import io.zarrjet.copy.plan.Stage;
+import io.zarrjet.copy.plan.Weights;
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.engine.StoredChunk;
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Box;
+import io.zarrjet.nd.select.Grid;
+import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.nd.strided.View;
+import io.zarrjet.work.Work;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/// A task whose chunks are the source's: each is moved as stored bytes, or decoded and encoded by itself.
+///
+/// Chunks are counted in the copy's grid. Where a slice ends inside a chunk, that one is re-encoded, so that its
+/// padding holds the fill value and nothing of what was cut off.
+final class ChunkTask {
+    /// The decoded bytes of a batch that is fetched from a remote shard, if memory allows.
+    private static final long REMOTE_BATCH_BYTES = 8 << 20;
+
+    private static final int MAX_BATCH = 256;
+
+    private final Stage stage;
+    private final StoredArray source;
+    private final StoredArray copy;
+    private final Presence presence;
+    private final Lanes lanes;
+    private final Weights weights;
+    private final Region window;
+    private final int requests;
+
+    /// Takes the stored bytes of a chunk, which are valid only during the call.
+    private interface Receiver {
+        void accept(long[] chunk, ByteSource bytes);
+    }
+
+    ChunkTask(Stage stage, Presence presence, Lanes lanes) {
+        this.stage = stage;
+        this.source = Objects.requireNonNull(stage.transfer().stored());
+        this.copy = stage.transfer().to();
+        this.presence = presence;
+        this.lanes = lanes;
+        weights = stage.source();
+        window = stage.transfer().window().selection().bounds();
+        requests = Math.max(Lanes.requests(source.store()), Lanes.requests(copy.store()));
+    }
+
+    void run(Region task, long memory) {
+        if (stage.destination().index() == 0 && weights.index() > 0) {
+            Grid.Cells shards = source.grid().cover(inSource(task));
+            lanes.forEach(
+                    shards.size(),
+                    memory,
+                    stage.memory(),
+                    requests,
+                    (number, share) -> unshard(shards.cell(number), shards.clipped(number), share - weights.index()));
+            return;
+        }
+        Grid.Cells values = copy.grid().cover(task);
+        lanes.forEach(values.size(), memory, stage.memory(), requests, (number, share) -> {
+            long[] cell = values.cell(number);
+            if (copy.codec(cell) instanceof ShardCodec shard) {
+                shard(cell, shard, values.clipped(number), share - (stage.writing() - stage.reading()));
+            } else {
+                fetch(cell, share, (chunk, bytes) -> store(chunk, bytes, share));
+            }
+        });
+    }
+
+    private Region inSource(Region region) {
+        return region.shifted(window.start());
+    }
+
+    /// The source's index of a chunk.
+    private long[] inSource(long[] chunk) {
+        return Shapes.plus(chunk, source.leaves().cover(window).first());
+    }
+
+    private void store(long[] chunk, ByteSource bytes, long memory) {
+        Work work = lanes.writing(copy, weights.budget(memory));
+        try (NewValue value = new NewValue(copy, chunk, work)) {
+            convert(chunk, bytes, copy.codec(chunk), value.sink(), false, work);
+            value.commit();
+        }
+    }
+
+    private void unshard(long[] cell, Region part, long memory) {
+        try (SourceShard shard = presence.has(cell) ? SourceShard.open(source, cell, reading(memory)) : null) {
+            if (shard != null) {
+                Grid.Cells chunks = copy.leaves().cover(part.relativeTo(window));
+                long size = copy.store().traits().isRemote() && !weights.remote() ? 1 : batchSize(memory);
+                lanes.forEach(
+                        Math.ceilDiv(chunks.size(), size),
+                        memory,
+                        batchMemory(size),
+                        requests,
+                        (batch, share) ->
+                                fetch(shard, chunks, batch * size, size, (chunk, bytes) -> store(chunk, bytes, share)));
+            }
+        }
+    }
+
+    private void shard(long[] cell, ShardCodec codec, Region region, long memory) {
+        if (!presence.meets(region)) {
+            return;
+        }
+        long[] first = copy.leaves().cover(region).first();
+        try (NewValue value = new NewValue(copy, cell, lanes.writing(copy, 1))) {
+            if (weights.index() == 0) {
+                fill(value, codec, first, null, copy.leaves().cover(region), memory);
+            } else {
+                Grid.Cells shards = source.grid().cover(inSource(region));
+                for (long number = 0; number < shards.size(); number++) {
+                    long[] from = shards.cell(number);
+                    try (SourceShard shard =
+                            presence.has(from) ? SourceShard.open(source, from, reading(memory)) : null) {
+                        if (shard != null) {
+                            fill(
+                                    value,
+                                    codec,
+                                    first,
+                                    shard,
+                                    copy.leaves().cover(shards.clipped(number).relativeTo(window)),
+                                    memory);
+                        }
+                    }
+                }
+            }
+            value.commit();
+        }
+    }
+
+    /// Adds chunks to a shard in their order, although they are fetched and converted at once.
+    ///
+    /// @param first the shard's first chunk
+    /// @param from the source's shard that holds them all, if it has shards
+    private void fill(
+            NewValue value,
+            ShardCodec codec,
+            long[] first,
+            @Nullable SourceShard from,
+            Grid.Cells chunks,
+            long memory) {
+        long size = from == null && weights.remote() ? 1 : batchSize(memory);
+        long count = Math.ceilDiv(chunks.size(), size);
+        long width = Math.clamp(memory / batchMemory(size), 1, MAX_BATCH);
+        Work work = lanes.writing(copy, 1);
+        LongFunction<InnerBatch> convert = number -> InnerBatch.of(
+                codec.inner(),
+                (int) Math.min(size, chunks.size()),
+                work,
+                batch -> fetch(
+                        from,
+                        chunks,
+                        number * size,
+                        size,
+                        (chunk, bytes) -> batch.add(
+                                codec.numberOf(Shapes.minus(chunk, first)),
+                                out -> convert(chunk, bytes, codec.inner(), out, true, work))));
+        if (!weights.remote()) {
+            lanes.work(2 * width << 20).forEachInOrder(count, 1 << 20, convert, value::add);
+            return;
+        }
+        for (long done = 0; done < count; done += width) {
+            long start = done;
+            @Nullable InnerBatch[] batches = new InnerBatch[(int) Math.min(width, count - done)];
+            try {
+                work.forEachWaiting(batches.length, requests, i -> batches[(int) i] = convert.apply(start + i));
+                for (InnerBatch batch : batches) {
+                    value.add(Objects.requireNonNull(batch));
+                }
+            } finally {
+                Arrays.stream(batches).filter(Objects::nonNull).forEach(InnerBatch::close);
+            }
+        }
+    }
+
+    private long batchSize(long memory) {
+        long bytes = weights.remote() ? Math.min(REMOTE_BATCH_BYTES, memory / stage.reading() * weights.chunk()) : 0;
+        return Math.clamp(Math.max(bytes, Weights.BATCH_BYTES) / chunkBytes(), 1, MAX_BATCH);
+    }
+
+    private long batchMemory(long size) {
+        return stage.reading() * Math.ceilDiv(size * chunkBytes(), weights.chunk());
+    }
+
+    private long chunkBytes() {
+        DataType type = stage.transfer().type();
+        return source.leafBytes() / type.itemSize() * Weights.item(type);
+    }
+
+    private Work reading(long memory) {
+        return lanes.reading(source.store(), weights.budget(memory));
+    }
+
+    /// Gives the receiver those of up to `size` chunks from number `start` on that are stored.
+    private void fetch(@Nullable SourceShard from, Grid.Cells chunks, long start, long size, Receiver receiver) {
+        long[][] batch = new long[(int) Math.min(size, chunks.size() - start)][];
+        Arrays.setAll(batch, i -> chunks.cell(start + i));
+        if (from == null) {
+            for (long[] chunk : batch) {
+                fetch(chunk, 1, receiver);
+            }
+            return;
+        }
+        long[] offset = inSource(new long[window.rank()]);
+        long[][] wanted = new long[batch.length][];
+        Arrays.setAll(wanted, i -> Shapes.plus(batch[i], offset));
+        from.read(
+                wanted, Math.max(weights.chunk(), size * chunkBytes()), (bytes, i) -> receiver.accept(batch[i], bytes));
+    }
+
+    private void fetch(long[] chunk, long memory, Receiver receiver) {
+        long[] cell = inSource(chunk);
+        if (presence.has(cell)) {
+            try (StoredChunk bytes = source.open(source.key(cell), ByteRange.ALL, reading(memory))) {
+                if (bytes != null) {
+                    receiver.accept(chunk, bytes);
+                }
+            } catch (ZarrException e) {
+                throw e.at(source.store().locate(source.key(cell)));
+            }
+        }
+    }
+
+    /// Writes a chunk as the copy stores it, or returns false if it is all fill and left out.
+    ///
+    /// @param lasting whether `out` is used after `bytes` are gone
+    private boolean convert(long[] chunk, ByteSource bytes, ChunkCodec encoder, Sink out, boolean lasting, Work work) {
+        ChunkCodec outer = source.codec(weights.index() > 0 ? new long[chunk.length] : inSource(chunk));
+        ChunkCodec decoder = outer instanceof ShardCodec shard ? shard.inner() : outer;
+        Region whole = copy.leaves().region(chunk);
+        long[] inside = whole.intersect(Region.ofShape(copy.shape())).shape();
+        boolean cut = !Arrays.equals(
+                inside,
+                inSource(whole).intersect(Region.ofShape(source.shape())).shape());
+        if (stage.method() == CopyPlan.Method.MOVE && !cut) {
+            checkSize(bytes.size(), decoder);
+            if (lasting) {
+                bytes.read(0, out.reserve(bytes.size()));
+                out.advance(bytes.size());
+            } else {
+                out.append(bytes);
+            }
+            return true;
+        }
+        Scratch scratch =
+                work.scratch(Shapes.byteSize(inside, stage.transfer().type().itemSize()));
+        try {
+            Box values = Box.whole(View.over(stage.transfer().type(), scratch.segment(), inside));
+            decoder.decode(bytes, values, work);
+            return encoder.encode(null, values, inside, out, work);
+        } finally {
+            // A chunk that is not compressed is stored from this very memory.
+            out.keep(scratch);
+        }
+    }
+
+    /// Finds what damage can be found without decoding.
+    private static void checkSize(long size, ChunkCodec codec) {
+        if (codec.isFixedSize() ? size != codec.maxEncodedSize() : size == 0) {
+            throw new CorruptDataException(
+                    size == 0
+                            ? "the chunk is empty"
+                            : "the chunk has " + size + " bytes, but must have " + codec.maxEncodedSize());
+        }
+    }
+}

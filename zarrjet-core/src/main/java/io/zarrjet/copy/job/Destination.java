@@ -1,0 +1,120 @@
+package io.zarrjet.copy.job;
+
+import io.zarrjet.copy.plan.Choices;
+import io.zarrjet.copy.plan.NewMetadata;
+import io.zarrjet.copy.plan.SourceArray;
+import io.zarrjet.copy.plan.Transfer;
+import io.zarrjet.copy.plan.Window;
+import io.zarrjet.format.ArrayMetadata;
+import io.zarrjet.format.Creation;
+import io.zarrjet.format.GroupMetadata;
+import io.zarrjet.format.Hierarchy;
+import io.zarrjet.format.JsonWriter;
+import io.zarrjet.format.Node;
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.store.Condition;
+import io.zarrjet.store.Store;
+import io.zarrjet.store.file.FileStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/// Where a copy goes: the metadata that it will have, and the protocol that keeps it from being taken for whole.
+///
+/// 1. Clear the place, and store the [State].
+/// 2. Tasks store chunks, under no metadata.
+/// 3. Store the metadata of the arrays, then of the groups from the deepest up.
+/// 4. Note that in the state, remove the other temporary files, and at last the state.
+final class Destination {
+    private final Store store;
+    private final Source source;
+    private final int zarrFormat;
+    private final List<Transfer> transfers = new ArrayList<>();
+
+    Destination(Store store, Source source, Choices choices) {
+        this.store = store;
+        this.source = source;
+        if (!store.traits().isWritable() || !store.traits().isListable()) {
+            throw new UnsupportedFeatureException("a copy needs a store that can be written and listed")
+                    .at(store.locate(""));
+        }
+        NewMetadata described =
+                new NewMetadata(choices, source.zarrFormat(), source.groups().isEmpty());
+        zarrFormat = described.zarrFormat();
+        for (Map.Entry<String, SourceArray> array : source.arrays().entrySet()) {
+            transfers.add(transfer(array.getKey(), array.getValue(), described));
+        }
+        described.checkUsed(List.copyOf(source.arrays().values()), transfers);
+    }
+
+    private Transfer transfer(String path, SourceArray from, NewMetadata described) {
+        try {
+            Window window = described.window(from);
+            return new Transfer(
+                    path,
+                    from,
+                    window,
+                    Source.bind(Node.unstored(store, prefix(path), described.metadata(from, window))));
+        } catch (ZarrException e) {
+            throw e.at(path.isEmpty() ? source.location() : source.location() + "/" + path);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw path.isEmpty() ? e : new IllegalArgumentException(path + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static String prefix(String path) {
+        return path.isEmpty() ? "" : path.concat("/");
+    }
+
+    Store store() {
+        return store;
+    }
+
+    List<Transfer> transfers() {
+        return transfers;
+    }
+
+    /// Adds all that the finished copy's metadata will say, which also refuses what could not be stored.
+    void addTo(Fingerprint fingerprint) {
+        for (Transfer transfer : transfers) {
+            ArrayMetadata array = transfer.to().metadata();
+            fingerprint.add(transfer.path() + JsonWriter.text(array.document()) + JsonWriter.text(array.attributes()));
+        }
+        for (Map.Entry<String, Source.Group> group : source.groups().entrySet()) {
+            fingerprint.add(group.getKey()
+                    + zarrFormat
+                    + JsonWriter.text(group.getValue().attributes()));
+        }
+    }
+
+    /// Deletes the half-written files of a writer that was killed.
+    static void sweep(Store store, String prefix) {
+        if (store instanceof FileStore) {
+            try (Stream<Store.Entry> entries = store.list(prefix, true)) {
+                entries.filter(entry -> FileStore.isLeftover(entry.key()))
+                        .forEach(entry -> store.delete(entry.key(), Condition.ALWAYS));
+            }
+        }
+    }
+
+    void storeMetadata(Lanes lanes) {
+        lanes.forEach(
+                transfers.size(),
+                Long.MAX_VALUE,
+                1,
+                Lanes.requests(store),
+                (i, _) -> Creation.publish(transfers.get((int) i).to().node()));
+        for (Map.Entry<String, Source.Group> entry :
+                List.copyOf(source.groups().entrySet()).reversed()) {
+            Source.Group group = entry.getValue();
+            Node node = Node.unstored(store, prefix(entry.getKey()), GroupMetadata.of(zarrFormat, group.attributes()));
+            Creation.publish(node);
+            if (group.consolidated()) {
+                Hierarchy.consolidate(node);
+            }
+        }
+        Creation.announce(store, "", zarrFormat);
+    }
+}

@@ -1,0 +1,167 @@
+package io.zarrjet.copy.job;
+
+import io.zarrjet.copy.SourceNode;
+import io.zarrjet.copy.SourceProvider;
+import io.zarrjet.copy.SourceTree;
+import io.zarrjet.copy.plan.SourceArray;
+import io.zarrjet.format.Json;
+import io.zarrjet.format.Limits;
+import io.zarrjet.format.Stored;
+import io.zarrjet.io.StoreException;
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.npy.Npy;
+import io.zarrjet.store.StoreOptions;
+import io.zarrjet.store.common.Keys;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Opens what is no Zarr: a `.npy` file, or whatever a [SourceProvider] knows.
+final class ForeignSources {
+    private static final Set<String> RESERVED =
+            Set.of(Stored.ZARR_JSON, Stored.ZARRAY, Stored.ZGROUP, Stored.ZATTRS, Stored.ZMETADATA, Keys.DELETING);
+
+    private ForeignSources() {}
+
+    static @Nullable SourceTree open(String location, StoreOptions options) {
+        if (Places.shown(location).toLowerCase(Locale.ROOT).endsWith(".npy")) {
+            return new NpyTree(Npy.open(location, options));
+        }
+        for (SourceProvider provider :
+                ServiceLoader.load(SourceProvider.class, SourceProvider.class.getClassLoader())) {
+            SourceTree tree = provider.open(location, options);
+            if (tree != null) {
+                return tree;
+            }
+        }
+        return null;
+    }
+
+    private record NpyTree(Npy file) implements SourceTree {
+        @Override
+        public SourceNode root() {
+            return new SourceNode.Array(file.isFortranOrder() ? new BySlabs(file) : file);
+        }
+
+        @Override
+        public @Nullable String version() {
+            return file.version();
+        }
+
+        @Override
+        public void close() {
+            file.close();
+        }
+    }
+
+    /// A large file in Fortran order, which is read in runs along its last axis.
+    private record BySlabs(Npy file) implements ArraySource {
+        private static final long SLAB_BYTES = 40 << 20;
+
+        @Override
+        public DataType dataType() {
+            return file.dataType();
+        }
+
+        @Override
+        public long[] shape() {
+            return file.shape();
+        }
+
+        @Override
+        public void readInto(Region region, NdArray out) {
+            file.readInto(region, out);
+        }
+
+        @Override
+        public long @Nullable [] blockShape() {
+            long[] shape = file.shape();
+            int[] reversed = new int[shape.length];
+            Arrays.setAll(reversed, axis -> shape.length - 1 - axis);
+            long most = Math.max(1, SLAB_BYTES / dataType().itemSize());
+            return Shapes.size(shape) <= most
+                    ? null
+                    : Shapes.permute(Shapes.slab(Shapes.permute(shape, reversed), most), reversed);
+        }
+    }
+
+    /// Takes the tree over.
+    static Source of(SourceTree tree, String location) {
+        try {
+            return of(
+                    tree.root(),
+                    Places.shown(location),
+                    fingerprint -> addVersion(tree, location, fingerprint),
+                    tree::close);
+        } catch (RuntimeException e) {
+            tree.close();
+            throw e;
+        }
+    }
+
+    static Source of(SourceNode root, String location, Consumer<Fingerprint> version, Runnable owned) {
+        Source source = new Source(location, 3, new LinkedHashMap<>(), new LinkedHashMap<>(), null, version, owned);
+        add(root, "", 0, source);
+        return source;
+    }
+
+    private static void add(SourceNode node, String path, int depth, Source source) {
+        if (depth > Limits.GROUP_DEPTH) {
+            throw new UnsupportedFeatureException("groups are nested more than " + Limits.GROUP_DEPTH + " levels deep")
+                    .at(source.location());
+        }
+        switch (node) {
+            case SourceNode.Array array -> source.arrays().put(path, SourceArray.Foreign.of(array));
+            case SourceNode.Group group -> {
+                source.groups().put(path, new Source.Group(Json.copyOf(group.attributes()), false));
+                // Sorted, so that every process numbers the tasks alike.
+                new TreeMap<String, SourceNode>(group.children()).forEach((name, child) -> {
+                    if (!Keys.isValid(name)
+                            || name.contains("/")
+                            || RESERVED.contains(name)
+                            || name.startsWith(".zarrjet-")) {
+                        throw new UnsupportedFeatureException("a Zarr node cannot be named " + Json.show(name))
+                                .at(source.location());
+                    }
+                    add(child, path.isEmpty() ? name : path + "/" + name, depth + 1, source);
+                });
+            }
+        }
+    }
+
+    private static void addVersion(SourceTree tree, String location, Fingerprint fingerprint) {
+        String version = tree.version();
+        Path path = version == null ? Places.local(location) : null;
+        if (path == null || !Files.exists(path)) {
+            fingerprint.add("", 0, version != null ? version : Places.shown(location));
+            return;
+        }
+        try (Stream<Path> files = Files.walk(path.toRealPath())) {
+            for (Iterator<Path> all = files.filter(Files::isRegularFile).iterator(); all.hasNext(); ) {
+                Path file = all.next();
+                fingerprint.add(
+                        String.valueOf(file.getFileName()),
+                        Files.size(file),
+                        Files.getLastModifiedTime(file).toString());
+            }
+        } catch (IOException | UncheckedIOException e) {
+            throw new StoreException("cannot list: " + e.getMessage(), e).at(location);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package io.zarrjet.copy.job;
+
+import io.zarrjet.copy.plan.SourceArray;
+import io.zarrjet.copy.plan.Tiling;
+import io.zarrjet.copy.plan.Transfer;
+import io.zarrjet.copy.plan.Window;
+import io.zarrjet.engine.RegionLookup;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Grid;
+import io.zarrjet.nd.strided.Shapes;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+
+/// Where the source of an array holds data, as far as that is known. Regions are in the copy's coordinates.
+sealed interface Presence {
+    /// Anywhere.
+    Presence ALL = new Everywhere(true);
+
+    /// Perhaps anywhere: another process may know better, and have left tasks out.
+    Presence UNKNOWN = new Everywhere(false);
+
+    /// False only if the source holds nothing there.
+    boolean meets(Region region);
+
+    /// False only if the source's chunk or shard is absent.
+    default boolean has(long[] cell) {
+        return true;
+    }
+
+    /// Visits regions of the source that hold all its data, or returns false if it cannot.
+    default boolean visit(Consumer<Region> visitor) {
+        return false;
+    }
+
+    default boolean isKnown() {
+        return true;
+    }
+
+    /// What is known without asking a store.
+    static Presence of(Transfer transfer) {
+        if (transfer.from() instanceof SourceArray.Foreign foreign) {
+            List<Region> data = foreign.node().values().dataRegions();
+            return data == null
+                    ? ALL
+                    : new InRegions(transfer.window(), data, new RegionLookup(data, Region.ofShape(foreign.shape())));
+        }
+        return transfer.keepsFill() ? UNKNOWN : ALL;
+    }
+
+    /// Adds the tiles that may hold data, with `first` as the number of the first tile.
+    default void addTiles(Window window, Tiling tiling, long first, Ranges tiles) {
+        Grid.Cells all = tiling.all();
+        Region bounds = window.selection().bounds();
+        boolean sparse = window.isBox()
+                && visit(region -> {
+                    if (!region.intersect(bounds).isEmpty()) {
+                        rows(tiling.cover(window.inCopy(region)), all, (from, to) -> {
+                            tiles.add(first + from, first + to);
+                            return false;
+                        });
+                    }
+                });
+        if (!sparse) {
+            tiles.add(first, first + all.size());
+        }
+    }
+
+    /// Visits the runs of consecutive numbers that some cells have among all, until the visitor returns true.
+    private static boolean rows(Grid.Cells some, Grid.Cells all, Row visitor) {
+        long length = some.counts().length == 0 ? 1 : some.counts()[some.counts().length - 1];
+        for (long at = 0, size = some.size(); at < size; at += length) {
+            long from = Shapes.ravel(Shapes.minus(some.cell(at), all.first()), all.counts());
+            if (visitor.visit(from, from + length)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    interface Row {
+        boolean visit(long from, long to);
+    }
+
+    record Everywhere(boolean isKnown) implements Presence {
+        @Override
+        public boolean meets(Region region) {
+            return true;
+        }
+    }
+
+    record InRegions(Window window, List<Region> regions, RegionLookup lookup) implements Presence {
+        @Override
+        public boolean meets(Region region) {
+            return !lookup.within(window.inSource(region)).isEmpty();
+        }
+
+        @Override
+        public boolean visit(Consumer<Region> visitor) {
+            regions.forEach(visitor);
+            return true;
+        }
+    }
+
+    /// @param cells the source's chunks or shards that the window meets
+    /// @param stored the sorted numbers of those that are stored
+    record InCells(Window window, Grid.Cells cells, long[] stored) implements Presence {
+        @Override
+        public boolean meets(Region region) {
+            return rows(cells.grid().cover(window.inSource(region)), cells, (from, to) -> {
+                int found = Arrays.binarySearch(stored, from);
+                return found >= 0 || (-found - 1 < stored.length && stored[-found - 1] < to);
+            });
+        }
+
+        @Override
+        public boolean has(long[] cell) {
+            return Arrays.binarySearch(stored, Shapes.ravel(Shapes.minus(cell, cells.first()), cells.counts())) >= 0;
+        }
+
+        @Override
+        public boolean visit(Consumer<Region> visitor) {
+            for (long number : stored) {
+                visitor.accept(cells.clipped(number));
+            }
+            return true;
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package io.zarrjet.copy.job;
+
+import io.zarrjet.copy.ZarrCopy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/// A set of task numbers, held as ranges that neither overlap nor touch. Not thread-safe.
+final class Ranges {
+    private final TreeMap<Long, Long> ends = new TreeMap<>();
+
+    static Ranges of(long from, long to) {
+        Ranges ranges = new Ranges();
+        ranges.add(from, to);
+        return ranges;
+    }
+
+    void add(long from, long to) {
+        if (from >= to) {
+            return;
+        }
+        Map.Entry<Long, Long> before = ends.floorEntry(from);
+        long start = before != null && before.getValue() >= from ? before.getKey() : from;
+        long end = to;
+        for (Map.Entry<Long, Long> next; (next = ends.ceilingEntry(start)) != null && next.getKey() <= end; ) {
+            end = Math.max(end, next.getValue());
+            ends.remove(next.getKey());
+        }
+        ends.put(start, end);
+    }
+
+    Ranges minus(Ranges other) {
+        Ranges rest = new Ranges();
+        for (Map.Entry<Long, Long> range : ends.entrySet()) {
+            long from = range.getKey();
+            Map.Entry<Long, Long> before = other.ends.floorEntry(from);
+            from = before == null ? from : Math.max(from, before.getValue());
+            for (Map.Entry<Long, Long> hole :
+                    other.ends.subMap(range.getKey(), range.getValue()).entrySet()) {
+                rest.add(from, hole.getKey());
+                from = hole.getValue();
+            }
+            rest.add(from, range.getValue());
+        }
+        return rest;
+    }
+
+    boolean isEmpty() {
+        return ends.isEmpty();
+    }
+
+    List<ZarrCopy.TaskRange> toList() {
+        List<ZarrCopy.TaskRange> list = new ArrayList<>(ends.size());
+        for (Map.Entry<Long, Long> range : ends.entrySet()) {
+            list.add(new ZarrCopy.TaskRange(range.getKey(), range.getValue()));
+        }
+        return list;
+    }
+}

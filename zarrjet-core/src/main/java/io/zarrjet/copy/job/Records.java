@@ -1,0 +1,63 @@
+package io.zarrjet.copy.job;
+
+import io.zarrjet.copy.ZarrCopy;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.store.Condition;
+import io.zarrjet.store.Store;
+import java.util.stream.Stream;
+
+/// Which tasks are done: empty values in the destination, each named for a pass and a range of its tasks.
+///
+/// A record is stored only after the values of its tasks, and a store's `put` returns only once they are as durable as
+/// it was asked to make them. So no crash leaves a record without its data.
+record Records(Store store, String id) {
+    static final String PREFIX = ".zarrjet-copy.done/";
+
+    private String start(int pass) {
+        return new StringBuilder(PREFIX)
+                .append(id)
+                .append('-')
+                .append(pass)
+                .append('/')
+                .toString();
+    }
+
+    private String key(int pass, ZarrCopy.TaskRange range) {
+        return new StringBuilder(start(pass))
+                .append(range.from())
+                .append('-')
+                .append(range.to())
+                .toString();
+    }
+
+    void add(int pass, ZarrCopy.TaskRange range) {
+        store.put(key(pass, range), ByteSource.of(new byte[0]), Condition.ALWAYS);
+    }
+
+    void remove(int pass, ZarrCopy.TaskRange range) {
+        store.delete(key(pass, range), Condition.ALWAYS);
+    }
+
+    void forget(int pass) {
+        store.deleteAll(start(pass));
+    }
+
+    Ranges done(int pass) {
+        Ranges done = new Ranges();
+        int length = start(pass).length();
+        try (Stream<Store.Entry> entries = store.list(start(pass), true)) {
+            entries.forEach(entry -> {
+                String key = entry.key();
+                int dash = key.indexOf('-', length);
+                try {
+                    done.add(
+                            Long.parseLong(key, length, Math.max(dash, length), 10),
+                            Long.parseLong(key, dash + 1, key.length(), 10));
+                } catch (NumberFormatException e) {
+                    // A file that a killed writer left records nothing.
+                }
+            });
+        }
+        return done;
+    }
+}

@@ -1,0 +1,114 @@
+package io.zarrjet.copy.job;
+
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrGroup;
+import io.zarrjet.ZarrNode;
+import io.zarrjet.ZarrOptions;
+import io.zarrjet.copy.SourceTree;
+import io.zarrjet.copy.plan.SourceArray;
+import io.zarrjet.engine.Engine;
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.format.ArrayMetadata;
+import io.zarrjet.format.Hierarchy;
+import io.zarrjet.format.Node;
+import io.zarrjet.format.Opening;
+import io.zarrjet.format.Stored;
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.NodeNotFoundException;
+import io.zarrjet.io.PermissionDeniedException;
+import io.zarrjet.io.memory.Tally;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.store.Store;
+import io.zarrjet.store.StoreOptions;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// What a copy reads: groups and arrays by their paths, each group before its children.
+///
+/// @param location for messages
+/// @param store the store of a Zarr source
+/// @param version tells states of a foreign source apart
+/// @param owned what was opened for the copy's sake
+record Source(
+        String location,
+        int zarrFormat,
+        Map<String, Group> groups,
+        Map<String, SourceArray> arrays,
+        @Nullable Store store,
+        Consumer<Fingerprint> version,
+        Runnable owned) {
+    private static final Engine.Settings SETTINGS = new Engine.Settings(1, false, false, false, null);
+
+    record Group(Map<String, @Nullable Object> attributes, boolean consolidated) {}
+
+    static StoredArray bind(Node node) {
+        return new Engine(node, SETTINGS, new Tally()).array();
+    }
+
+    static Source open(String location, StoreOptions options) {
+        ZarrNode root;
+        try {
+            root = Zarr.open(location, ZarrOptions.readOnly().withStore(options));
+        } catch (NodeNotFoundException | PermissionDeniedException e) {
+            SourceTree tree = ForeignSources.open(location, options);
+            if (tree == null) {
+                throw e;
+            }
+            return ForeignSources.of(tree, location);
+        }
+        try {
+            return of(root, root::close);
+        } catch (RuntimeException e) {
+            root.close();
+            throw e;
+        }
+    }
+
+    static Source of(ZarrNode opened, Runnable owned) {
+        Store store = opened.store();
+        String prefix = opened.path().isEmpty() ? "" : opened.path() + "/";
+        // Consolidated metadata may be out of date, and a copy must not miss an array.
+        boolean consolidated = !store.traits().isListable();
+        Opening.Kind kind = opened instanceof ZarrGroup ? Opening.Kind.GROUP : Opening.Kind.ARRAY;
+        Node root;
+        try {
+            root = Opening.open(store, prefix, kind, opened.zarrFormat(), consolidated);
+        } catch (NodeNotFoundException e) {
+            consolidated = true;
+            root = Opening.open(store, prefix, kind, opened.zarrFormat(), true);
+        }
+        Map<String, Node> nodes = new LinkedHashMap<>();
+        nodes.put("", root);
+        if (kind == Opening.Kind.GROUP) {
+            nodes.putAll(Hierarchy.walk(root, true, consolidated, (path, failure) -> {
+                throw failure.at(path);
+            }));
+        }
+        Map<String, Group> groups = new LinkedHashMap<>();
+        Map<String, SourceArray> arrays = new LinkedHashMap<>();
+        for (Map.Entry<String, Node> entry : nodes.entrySet()) {
+            Node node = entry.getValue();
+            if (node.metadata() instanceof ArrayMetadata) {
+                arrays.put(entry.getKey(), new SourceArray.InStore(bind(node)));
+            } else {
+                groups.put(entry.getKey(), new Group(node.metadata().attributes(), isConsolidated(node)));
+            }
+        }
+        return new Source(opened.location(), opened.zarrFormat(), groups, arrays, store, _ -> {}, owned);
+    }
+
+    private static boolean isConsolidated(Node group) {
+        if (group.metadata().zarrFormat() == 3) {
+            // Within consolidated metadata, writers give each group an empty copy of its own.
+            return group.metadata().document().get("consolidated_metadata") instanceof Map<?, ?> copies
+                    && !(copies.get("metadata") instanceof Map<?, ?> nodes && nodes.isEmpty());
+        }
+        try (Snapshot found = group.store().open(group.prefix() + Stored.ZMETADATA, ByteRange.NONE)) {
+            return found != null;
+        } catch (PermissionDeniedException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.zarrjet.copy.job;
+
+import io.zarrjet.copy.ZarrCopy;
+import io.zarrjet.format.Json;
+import io.zarrjet.format.JsonReader;
+import io.zarrjet.format.JsonWriter;
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.InvalidMetadataException;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.store.Condition;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.store.Store;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/// The file that marks an unfinished copy, and says which copy it is.
+///
+/// @param id random, and part of the names of the copy's records and spill
+/// @param source for people, as are the `options`
+/// @param plan the fingerprint of the new metadata and the tasks
+/// @param contents the fingerprint of the source
+/// @param stored whether all data and metadata are stored, so that only temporary files remain to be removed
+record State(String id, String source, String options, String plan, String contents, boolean stored) {
+    private static final long VERSION = 1;
+    private static final int MAX_BYTES = 1 << 20;
+
+    static State fresh(String source, String options, String plan, String contents) {
+        long id = ThreadLocalRandom.current().nextLong() ^ System.nanoTime();
+        return new State(HexFormat.of().toHexDigits(id), source, options, plan, contents, false);
+    }
+
+    static @Nullable State read(Store store) {
+        try (Snapshot found = store.open(ZarrCopy.STATE_FILE, ByteRange.ALL)) {
+            if (found == null) {
+                return null;
+            }
+            if (found.size() > MAX_BYTES) {
+                throw new InvalidMetadataException("this is too large for the state of a copy");
+            }
+            Map<String, @Nullable Object> document = JsonReader.object(found.toByteArray());
+            if (Json.integer(document.get("version"), 0, "version") != VERSION) {
+                throw new InvalidMetadataException(
+                        "another version of Zarrjet began this copy; finish it with that one");
+            }
+            String id = Json.string(document.get("id"), "id");
+            if (id.length() != 16 || !id.chars().allMatch(HexFormat::isHexDigit)) {
+                throw Json.wrong("id", "16 hexadecimal digits", id);
+            }
+            return new State(
+                    id,
+                    Json.string(document.get("source"), "source"),
+                    Json.string(document.get("options"), "options"),
+                    Json.string(document.get("plan"), "plan"),
+                    Json.string(document.get("contents"), "contents"),
+                    Boolean.TRUE.equals(document.get("stored")));
+        } catch (ZarrException e) {
+            throw e.at(store.locate(ZarrCopy.STATE_FILE));
+        }
+    }
+
+    boolean write(Store store, Condition condition) {
+        Map<String, @Nullable Object> document = Json.of(
+                "version",
+                VERSION,
+                "id",
+                id,
+                "source",
+                source,
+                "options",
+                options,
+                "plan",
+                plan,
+                "contents",
+                contents,
+                "stored",
+                stored);
+        return store.put(ZarrCopy.STATE_FILE, ByteSource.of(JsonWriter.bytes(document)), condition);
+    }
+
+    State asStored() {
+        return new State(id, source, options, plan, contents, true);
+    }
+}

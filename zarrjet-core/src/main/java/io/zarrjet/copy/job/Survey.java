@@ -1,0 +1,97 @@
+package io.zarrjet.copy.job;
+
+import io.zarrjet.copy.plan.Transfer;
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.format.JsonWriter;
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Grid;
+import io.zarrjet.nd.select.Regions;
+import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.store.Store;
+import io.zarrjet.work.Control;
+import java.util.Arrays;
+import java.util.stream.Stream;
+
+/// One look through what a Zarr array stores, for its [Presence] and its part of the source's fingerprint.
+final class Survey {
+    /// The numbers of more chunks are not kept, and each of the array's chunks is then asked for.
+    private static final int MAX_KEPT = 1 << 21;
+
+    /// Asking for this many chunks costs less than listing an array that is much larger.
+    private static final int MAX_ASKED = 256;
+
+    private final Transfer transfer;
+    private final StoredArray source;
+    private final Grid.Cells cells;
+    private final Region wanted;
+    private final Fingerprint fingerprint;
+    private long[] numbers = new long[16];
+    private long count;
+
+    private Survey(Transfer transfer, StoredArray source, Fingerprint fingerprint) {
+        this.transfer = transfer;
+        this.source = source;
+        this.fingerprint = fingerprint;
+        cells = source.grid().cover(transfer.window().selection().bounds());
+        wanted = Region.of(cells.first(), cells.counts());
+    }
+
+    static Presence of(Transfer transfer, StoredArray source, Fingerprint fingerprint, Control control) {
+        fingerprint.add(transfer.path() + JsonWriter.text(source.metadata().document()));
+        if (!source.store().traits().isListable()) {
+            fingerprint.add(source.node().location());
+            return Presence.of(transfer);
+        }
+        return new Survey(transfer, source, fingerprint).run(control);
+    }
+
+    private Presence run(Control control) {
+        double all = size(source.grid().cover(Region.ofShape(source.shape())));
+        if (size(cells) <= MAX_ASKED && size(cells) * 1000 < all) {
+            for (long number = 0; number < cells.size(); number++) {
+                String key = source.key(cells.cell(number));
+                try (Snapshot found = source.store().open(key, ByteRange.NONE)) {
+                    if (found != null) {
+                        note(new Store.Entry(key, found.size(), found.version()));
+                    }
+                }
+            }
+        } else {
+            try (Stream<Store.Entry> entries = source.store().list(source.node().prefix(), true)) {
+                entries.forEach(entry -> {
+                    control.check();
+                    note(entry);
+                });
+            }
+        }
+        if (count > MAX_KEPT || size(cells) > 0x1p62 || (double) count == size(cells) || !transfer.keepsFill()) {
+            return (double) count == size(cells) ? Presence.ALL : Presence.of(transfer);
+        }
+        long[] stored = Arrays.copyOf(numbers, (int) count);
+        Arrays.sort(stored);
+        return new Presence.InCells(transfer.window(), cells, stored);
+    }
+
+    private static double size(Grid.Cells cells) {
+        double size = 1;
+        for (long count : cells.counts()) {
+            size *= (double) count;
+        }
+        return size;
+    }
+
+    private void note(Store.Entry entry) {
+        long[] cell = source.cellOf(entry.key());
+        if (cell == null || !Regions.holds(wanted, cell)) {
+            return;
+        }
+        fingerprint.add(entry.key(), entry.size(), entry.version());
+        if (count < MAX_KEPT) {
+            numbers = count < numbers.length ? numbers : Arrays.copyOf(numbers, 2 * numbers.length);
+            numbers[(int) count] = Shapes.ravel(Shapes.minus(cell, cells.first()), cells.counts());
+        }
+        count++;
+    }
+}

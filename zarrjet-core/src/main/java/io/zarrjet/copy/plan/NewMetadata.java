@@ -1,0 +1,227 @@
+package io.zarrjet.copy.plan;
+
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.format.ArrayMetadata;
+import io.zarrjet.format.ChunkGrids;
+import io.zarrjet.format.FillReader;
+import io.zarrjet.format.Json;
+import io.zarrjet.format.draft.ArrayDraft;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.Selection;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/// Gives the metadata of a copied array: the source's, with the changes that were asked for.
+public final class NewMetadata {
+    private static final long AUTO_CHUNK_BYTES = 1 << 20;
+    private static final long AUTO_SHARD_BYTES = 256 << 20;
+
+    /// A foreign source's blocks of a size in this range are kept as chunks.
+    private static final long MIN_KEPT_BYTES = 64 << 10;
+
+    private static final long MAX_KEPT_BYTES = 16 << 20;
+
+    private final Choices choices;
+    private final int zarrFormat;
+    private final boolean alone;
+
+    /// @param sourceFormat 2 or 3, which for a foreign source is 3
+    /// @param alone whether the source is one array
+    public NewMetadata(Choices choices, int sourceFormat, boolean alone) {
+        boolean shards = choices.shards != null && choices.shards.kind() != Sizes.Kind.NONE;
+        if (shards && choices.zarrFormat == 2) {
+            throw new IllegalArgumentException("Zarr v2 has no shards; choose format 3, or no shards");
+        }
+        if (!alone && choices.slice != null && choices.slice.names().isEmpty()) {
+            throw new IllegalArgumentException("the source is a group, so a slice must name its axes, like time=0:100");
+        }
+        this.choices = choices;
+        this.zarrFormat = choices.zarrFormat != 0 ? choices.zarrFormat : shards ? 3 : sourceFormat;
+        this.alone = alone;
+    }
+
+    public int zarrFormat() {
+        return zarrFormat;
+    }
+
+    public Window window(SourceArray source) {
+        long[] shape = source.shape();
+        Slice slice = choices.slice;
+        return new Window(slice == null ? Selection.all() : slice.of(shape.length, source.dimensionNames()), shape);
+    }
+
+    /// Refuses a choice that concerns no array, as it is most likely mistyped.
+    public void checkUsed(List<SourceArray> sources, List<Transfer> transfers) {
+        Set<String> before = new TreeSet<>();
+        Set<String> after = new TreeSet<>();
+        Set<Integer> ranks = new TreeSet<>();
+        for (SourceArray source : sources) {
+            addNames(source.dimensionNames(), before);
+        }
+        for (Transfer transfer : transfers) {
+            addNames(transfer.to().metadata().dimensionNames(), after);
+            ranks.add(transfer.window().shape().length);
+        }
+        if (choices.slice != null) {
+            checkNames(choices.slice.names(), before);
+        }
+        checkSizes(choices.chunks, after, ranks);
+        checkSizes(choices.shards, after, ranks);
+    }
+
+    private static void addNames(List<@Nullable String> names, Set<String> all) {
+        for (String name : names) {
+            if (name != null) {
+                all.add(name);
+            }
+        }
+    }
+
+    private void checkSizes(@Nullable Sizes sizes, Set<String> known, Set<Integer> ranks) {
+        if (sizes == null || sizes.kind() != Sizes.Kind.GIVEN) {
+            return;
+        }
+        checkNames(sizes.names(), known);
+        if (sizes.names().isEmpty() && !ranks.contains(sizes.extents().size())) {
+            throw new IllegalArgumentException(
+                    "the sizes " + sizes + " are for " + sizes.extents().size() + " axes, but "
+                            + (alone ? "the array has " + ranks.iterator().next() : "the arrays have " + ranks));
+        }
+    }
+
+    private static void checkNames(List<String> names, Set<String> known) {
+        for (String name : names) {
+            if (!known.contains(name)) {
+                throw new IllegalArgumentException("no dimension is named " + Json.show(name)
+                        + (known.isEmpty() ? "; the source names none" : "; there are " + String.join(", ", known)));
+            }
+        }
+    }
+
+    public ArrayMetadata metadata(SourceArray source, Window window) {
+        ArrayDraft draft = switch (source) {
+            case SourceArray.InStore zarr -> like(zarr.array(), window);
+            case SourceArray.Foreign foreign -> like(foreign, window);
+        };
+        draft.dimensionNames = window.keptNames(source.dimensionNames());
+        draft.codecs.compressors = choices.compressors();
+        if (zarrFormat == 2 || (draft.shape.length == 0 && window.dropsAxes())) {
+            draft.shards = null;
+        }
+        if (draft.shape.length > 0 && (choices.chunks != null || choices.shards != null)) {
+            resize(draft);
+        }
+        return draft.build(zarrFormat);
+    }
+
+    private ArrayDraft like(StoredArray source, Window window) {
+        ArrayMetadata model = source.metadata();
+        ArrayDraft draft = ArrayDraft.like(model);
+        draft.shape = window.shape();
+        // Keys are spelled in the way that is usual for the new format.
+        draft.prefixedKeys = model.zarrFormat() == zarrFormat ? draft.prefixedKeys : null;
+        draft.separator =
+                model.zarrFormat() == zarrFormat ? source.node().chunkKeys().separator() : null;
+        if (zarrFormat == 2
+                && model.type().kind() == DataType.Kind.FLOAT
+                && Double.isNaN(model.fill().getDouble())) {
+            // Version 2 has only the plain NaN. With any other, absent chunks are stored, so that no bit changes.
+            draft.fill = FillReader.fromCaller(model.type(), "NaN");
+        }
+        if (window.dropsAxes() || (!window.isAll() && !model.grid().isRegular())) {
+            long[] outer = window.kept(model.grid().largestChunk());
+            if (draft.shards != null) {
+                draft.shards = ChunkGrids.regularDocument(outer);
+            }
+            draft.chunks =
+                    ChunkGrids.regularDocument(window.kept(source.leaves().largestChunk()));
+        }
+        if (window.dropsAxes()) {
+            draft.codecs.flatten(model.rank());
+        }
+        return draft;
+    }
+
+    private static ArrayDraft like(SourceArray.Foreign source, Window window) {
+        ArrayDraft draft = new ArrayDraft(source.type(), window.shape());
+        Object fill = source.node().fillValue();
+        draft.fill = fill == null ? null : FillReader.fromCaller(source.type(), fill);
+        draft.attributes = Json.copyOf(source.node().attributes());
+        if (source.block() != null) {
+            long[] block = window.kept(source.block());
+            double bytes = Tiling.product(block) * source.type().itemSize();
+            draft.chunks =
+                    bytes >= MIN_KEPT_BYTES && bytes <= MAX_KEPT_BYTES ? ChunkGrids.regularDocument(block) : null;
+        }
+        return draft;
+    }
+
+    private void resize(ArrayDraft draft) {
+        Sizes chunks = choices.chunks;
+        Sizes shards = choices.shards;
+        long[] oldShards = draft.shards == null ? null : largest(draft.shards, draft);
+        long[] inner = draft.chunkShape();
+        long[] newChunks = chunks == null ? null : chunks.apply(draft.shape, draft.dimensionNames, inner);
+        boolean auto = chunks != null && chunks.kind() == Sizes.Kind.AUTO;
+        if (shards != null
+                && shards.kind() == Sizes.Kind.GIVEN
+                && shards.names().isEmpty()) {
+            long[] given = shards.apply(draft.shape, draft.dimensionNames, inner);
+            if (given != null && (auto || (newChunks == null && draft.choosesChunks()))) {
+                // The chunks are chosen to divide the shards.
+                draft.shards = ChunkGrids.regularDocument(given);
+                draft.chunks = null;
+                draft.chunkBytes = AUTO_CHUNK_BYTES;
+                return;
+            }
+        }
+        if (auto) {
+            draft.chunks = null;
+            draft.shards = null;
+            draft.chunkBytes = AUTO_CHUNK_BYTES;
+            newChunks = draft.chunkShape();
+        }
+        if (newChunks != null) {
+            inner = newChunks;
+            draft.chunks = ChunkGrids.regularDocument(inner);
+            draft.shards = oldShards == null ? null : ChunkGrids.regularDocument(multiple(oldShards, inner));
+        }
+        if (shards != null) {
+            reshard(draft, shards, inner, oldShards == null ? inner : multiple(oldShards, inner));
+        }
+    }
+
+    private void reshard(ArrayDraft draft, Sizes shards, long[] inner, long[] kept) {
+        long[] given = shards.apply(draft.shape, draft.dimensionNames, kept);
+        if (shards.kind() != Sizes.Kind.GIVEN) {
+            draft.shards = null;
+            draft.shardBytes = shards.kind() == Sizes.Kind.AUTO ? AUTO_SHARD_BYTES : 0;
+        } else if (given != null) {
+            long[] rounded = multiple(given, inner);
+            for (int axis = 0; alone && shards.names().isEmpty() && axis < given.length; axis++) {
+                if (rounded[axis] != given[axis] && given[axis] != draft.shape[axis]) {
+                    throw new IllegalArgumentException("shards of " + Arrays.toString(given)
+                            + " do not hold whole chunks of " + Arrays.toString(inner) + "; "
+                            + Arrays.toString(rounded) + " would");
+                }
+            }
+            draft.shards = ChunkGrids.regularDocument(rounded);
+            if (draft.choosesChunks()) {
+                draft.chunks = ChunkGrids.regularDocument(inner);
+            }
+        }
+    }
+
+    private static long[] largest(Object grid, ArrayDraft draft) {
+        return ChunkGrids.read(grid, draft.shape).largestChunk();
+    }
+
+    private static long[] multiple(long[] shape, long[] of) {
+        long[] rounded = new long[shape.length];
+        Arrays.setAll(rounded, axis -> Math.multiplyExact(Math.ceilDiv(shape[axis], of[axis]), of[axis]));
+        return rounded;
+    }
+}

@@ -1,0 +1,82 @@
+package io.zarrjet.copy.plan;
+
+import io.zarrjet.copy.CopyPlan;
+import io.zarrjet.io.UnsupportedFeatureException;
+import java.util.Arrays;
+import java.util.List;
+
+/// Stages that run together, with their tasks numbered one after another.
+public final class Pass {
+    private final List<Stage> stages;
+    private final long[] firstTasks;
+
+    Pass(List<Stage> stages) {
+        this.stages = List.copyOf(stages);
+        firstTasks = new long[stages.size() + 1];
+        double total = 0;
+        for (int i = 0; i < stages.size(); i++) {
+            total += stages.get(i).tasks().count();
+            if (total > 0x1p52) {
+                throw new UnsupportedFeatureException("the copy would have more than 2^52 tasks; copy a slice");
+            }
+            firstTasks[i + 1] = firstTasks[i] + stages.get(i).taskCount();
+        }
+    }
+
+    /// Each has at least one task. A pass that reads or writes a spill has one stage.
+    public List<Stage> stages() {
+        return stages;
+    }
+
+    public long taskCount() {
+        return firstTasks[stages.size()];
+    }
+
+    public long firstTask(int stage) {
+        return firstTasks[stage];
+    }
+
+    public int stageOf(long task) {
+        int found = Arrays.binarySearch(firstTasks, task);
+        return found >= 0 ? found : -found - 2;
+    }
+
+    public boolean readsSpill() {
+        return stages.getFirst().from() != null;
+    }
+
+    public boolean writesSpill() {
+        return stages.getFirst().to() != null;
+    }
+
+    /// Whether the tasks must run in order, on the calling thread.
+    public boolean isSequential() {
+        return !readsSpill() && stages.getFirst().transfer().isSequential();
+    }
+
+    public long taskMemory() {
+        long most = 0;
+        for (Stage stage : stages) {
+            most = Math.max(most, stage.memory());
+        }
+        return most;
+    }
+
+    CopyPlan.Pass describe() {
+        double reads = 0;
+        double writes = 0;
+        double bytes = 0;
+        for (Stage stage : stages) {
+            reads += (double) stage.reads();
+            writes += (double) stage.writes();
+            bytes += (double) stage.bytes();
+        }
+        return new CopyPlan.Pass(
+                taskCount(),
+                (long) reads,
+                (long) writes,
+                (long) bytes,
+                taskMemory(),
+                stages.getFirst().spillBytes());
+    }
+}

@@ -1,0 +1,97 @@
+package io.zarrjet.copy.plan;
+
+import io.zarrjet.copy.CopyPlan;
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.format.Json;
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.nd.strided.Shapes;
+import java.util.ArrayList;
+import java.util.List;
+
+/// The passes of a whole copy. Arrays that need one pass share it. Each of the others has passes of its own, so that
+/// only one array at a time takes temporary space.
+public record Schedule(List<Transfer> transfers, List<CopyPlan.Method> methods, List<Pass> passes) {
+    private static final long MIB = 1 << 20;
+    private static final long MAX_MIB = 1L << 40;
+
+    /// @throws IllegalArgumentException if the memory limit is too small
+    public static Schedule of(List<Transfer> transfers, Choices choices, boolean remoteSpill) {
+        List<CopyPlan.Method> methods = new ArrayList<>();
+        List<Stage> together = new ArrayList<>();
+        List<Stage> inOrder = new ArrayList<>();
+        List<Pass> passes = new ArrayList<>();
+        for (Transfer transfer : transfers) {
+            if (Shapes.isEmpty(transfer.window().shape())) {
+                methods.add(CopyPlan.Method.MOVE);
+                continue;
+            }
+            List<Stage> stages = new Planner(transfer, choices.reencode, remoteSpill).plan(choices.maxMemory);
+            if (stages == null) {
+                throw tooLittle(transfers, choices, remoteSpill);
+            }
+            methods.add(stages.getFirst().method());
+            for (Stage stage : stages) {
+                if (stages.size() > 1) {
+                    passes.add(new Pass(List.of(stage)));
+                } else {
+                    (transfer.isSequential() ? inOrder : together).add(stage);
+                }
+            }
+        }
+        for (List<Stage> shared : List.of(inOrder, together)) {
+            if (!shared.isEmpty()) {
+                passes.addFirst(new Pass(shared));
+            }
+        }
+        return new Schedule(transfers, methods, passes);
+    }
+
+    private static RuntimeException tooLittle(List<Transfer> transfers, Choices choices, boolean remoteSpill) {
+        long least = 1;
+        String path = "";
+        for (Transfer transfer : transfers) {
+            Planner planner = new Planner(transfer, choices.reencode, remoteSpill);
+            if (!Shapes.isEmpty(transfer.window().shape()) && planner.plan(least * MIB) == null) {
+                long tooFew = least;
+                for (least = MAX_MIB; least - tooFew > 1; ) {
+                    long middle = tooFew + (least - tooFew) / 2;
+                    if (planner.plan(middle * MIB) == null) {
+                        tooFew = middle;
+                    } else {
+                        least = middle;
+                    }
+                }
+                path = transfer.path();
+            }
+        }
+        String chunks = "the chunks" + (path.isEmpty() ? "" : " of " + Json.show(path));
+        return least == MAX_MIB
+                ? new UnsupportedFeatureException(chunks + " are too large for any memory")
+                : new IllegalArgumentException("a memory limit of " + Choices.showBytes(choices.maxMemory)
+                        + " is too small for " + chunks + "; the smallest that works is " + least + "M");
+    }
+
+    public CopyPlan describe() {
+        List<CopyPlan.Array> arrays = new ArrayList<>();
+        for (Transfer transfer : transfers) {
+            StoredArray to = transfer.to();
+            arrays.add(new CopyPlan.Array(
+                    transfer.path(),
+                    transfer.type(),
+                    Json.listOf(to.shape()),
+                    Json.listOf(to.leaves().largestChunk()),
+                    Transfer.shardsOf(to) == null
+                            ? List.of()
+                            : Json.listOf(to.grid().largestChunk()),
+                    methods.get(arrays.size())));
+        }
+        List<CopyPlan.Pass> described = new ArrayList<>();
+        double spill = 0;
+        for (Pass pass : passes) {
+            double read = pass.readsSpill() ? (double) described.getLast().spillBytes() : 0;
+            described.add(pass.describe());
+            spill = Math.max(spill, read + (double) described.getLast().spillBytes());
+        }
+        return new CopyPlan(arrays, described, (long) spill);
+    }
+}

@@ -1,0 +1,93 @@
+package io.zarrjet.copy.plan;
+
+import io.zarrjet.copy.CopyPlan;
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.nd.Selection;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// What one pass does to one array.
+///
+/// A task goes through its blocks one by one, or where the chunks stay the same, through its chunks.
+///
+/// @param blocks what is in memory at once; tasks hold whole blocks
+/// @param from the blocks of the stage before, whose spill this one reads, or null if it reads the source
+/// @param to the blocks of the stage after, for which this one spills, or null if it writes the destination
+/// @param pull the shape in which a foreign source is read
+/// @param held the bytes that a task holds from start to end
+/// @param reading the bytes that each of its threads needs besides, to read
+/// @param writing the same, to write
+public record Stage(
+        Transfer transfer,
+        CopyPlan.Method method,
+        Tiling tasks,
+        Tiling blocks,
+        @Nullable Tiling from,
+        @Nullable Tiling to,
+        long @Nullable [] pull,
+        long held,
+        long reading,
+        long writing) {
+    /// An entry in the index of a spill file.
+    public static final int SPILL_ENTRY_BYTES = 24;
+
+    /// The least that a task needs.
+    public long memory() {
+        return held + Math.max(reading, writing);
+    }
+
+    public long taskCount() {
+        return (long) tasks.count();
+    }
+
+    public long bytes() {
+        return (long) (Tiling.product(tasks.shape()) * transfer.type().itemSize());
+    }
+
+    public boolean keepsChunks() {
+        return method == CopyPlan.Method.MOVE || method == CopyPlan.Method.REENCODE;
+    }
+
+    public Weights source() {
+        return Weights.of(Objects.requireNonNull(transfer.stored()));
+    }
+
+    public Weights destination() {
+        return Weights.of(transfer.to());
+    }
+
+    long spillBytes() {
+        double elements = Tiling.product(tasks.shape());
+        return to == null
+                ? 0
+                : (long) (elements * Weights.item(transfer.type()) + blocks.overlaps(to) * SPILL_ENTRY_BYTES);
+    }
+
+    long reads() {
+        if (from != null) {
+            return (long) (2 * blocks.overlaps(from));
+        }
+        StoredArray source = transfer.stored();
+        if (source == null) {
+            return (long) blocks.overlaps(
+                    Tiling.regular(tasks.shape(), transfer.window().kept(Objects.requireNonNull(pull))));
+        }
+        Tiling values = transfer.window().cut(source.grid());
+        Tiling readers = !keepsChunks() || Transfer.shardsOf(transfer.to()) == null ? blocks : written();
+        // A shard takes one request for its index, and at least one more.
+        return (long) (readers.overlaps(values) * (Transfer.shardsOf(source) == null ? 1 : 2));
+    }
+
+    long writes() {
+        return (long) (to != null ? blocks : written()).count();
+    }
+
+    private Tiling written() {
+        return new Window(Selection.all(), tasks.shape()).cut(transfer.to().grid());
+    }
+
+    /// All that decides what a task with some number does.
+    public String signature() {
+        return method + " " + tasks + blocks + from + to;
+    }
+}

@@ -1,0 +1,61 @@
+package io.zarrjet.copy.plan;
+
+import io.zarrjet.codec.chain.InnerBatch;
+import io.zarrjet.codec.chain.ShardCodec;
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.nd.DataType;
+
+/// The most buffer bytes that one thread holds while it works on a chunk of an array.
+///
+/// @param chunk a decoded chunk, or a batch of small ones
+/// @param copies how many forms of a chunk exist at once, between its elements and its stored bytes
+/// @param index a shard's index, stored and parsed
+/// @param remote whether the store is remote
+public record Weights(long chunk, int copies, long index, boolean remote) {
+    /// Small chunks are handled in batches of this size, and larger values in slabs of twice that.
+    public static final long BATCH_BYTES = 512 << 10;
+
+    /// What an element of variable length is taken to weigh, with its reference. Metadata cannot tell.
+    private static final int VARIABLE_ITEM_BYTES = 128;
+
+    /// A remote store holds so much of a value that is being written, and spools the rest to disk.
+    private static final long UPLOAD_BYTES = 16 << 20;
+
+    static Weights of(StoredArray array) {
+        ShardCodec shards = Transfer.shardsOf(array);
+        double chunk = Tiling.product(array.leaves().largestChunk())
+                * item(array.metadata().type());
+        double inner = Tiling.product(array.grid().largestChunk())
+                / Tiling.product(array.leaves().largestChunk());
+        long batch = shards == null ? 0 : InnerBatch.capacity(shards.inner()) * array.leafBytes();
+        return new Weights(
+                (long) Math.clamp(Math.max(chunk, batch), BATCH_BYTES, 0x1p56),
+                Math.max(2, 1 + Encodings.buffers(array.metadata())),
+                shards == null ? 0 : (long) (3 * 16 * inner),
+                array.store().traits().isRemote());
+    }
+
+    public static int item(DataType type) {
+        return type.isVariableLength() ? VARIABLE_ITEM_BYTES : type.itemSize();
+    }
+
+    /// To decode. A remote store holds what it fetched besides.
+    public long reading() {
+        return chunk * (copies + (remote ? 1 : 0)) + index;
+    }
+
+    /// To encode, without [#open]. An inner chunk may wait for its turn while the next is encoded.
+    public long writing() {
+        return chunk * (copies + (index > 0 ? 1 : 0)) + chunk / 8;
+    }
+
+    /// To keep one value open for writing.
+    long open(long valueBytes) {
+        return index == 0 ? 0 : index + (256 << 10) + (remote ? Math.min(valueBytes, UPLOAD_BYTES) : 0);
+    }
+
+    /// The budget that keeps the engine, which weighs a job as one decoded chunk, within some memory.
+    public long budget(long memory) {
+        return Math.max(1, (memory - index) / (copies + 2));
+    }
+}

@@ -1,0 +1,159 @@
+package io.zarrjet.copy.plan;
+
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.nd.Index;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.Selection;
+import io.zarrjet.nd.select.AxisSelection;
+import io.zarrjet.nd.select.Grid;
+import io.zarrjet.nd.select.Resolved;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/// The part of a source array that is copied, and how the axes of the copy lie on the source's.
+public final class Window {
+    private final Resolved selection;
+    private final long[] shape;
+    private final long[] sourceShape;
+    private final List<Axis> axes = new ArrayList<>();
+
+    /// Index `i` of the copy is the source's `start + i * step`, or with a list, its `listed[i]`.
+    private record Axis(int source, long start, long step, long @Nullable [] listed) {}
+
+    /// @param chosen as [Selection#parse] gives it
+    public Window(Selection chosen, long[] sourceShape) {
+        this.sourceShape = sourceShape;
+        selection = Resolved.of(chosen, sourceShape);
+        shape = selection.shape();
+        List<Index> terms = ((AxisSelection) chosen).indices();
+        Region bounds = selection.bounds();
+        int axis = 0;
+        for (Index term : terms) {
+            if (term instanceof AxisSelection.Ellipsis) {
+                for (int end = axis + sourceShape.length - terms.size() + 1; axis < end; axis++) {
+                    axes.add(new Axis(axis, 0, 1, null));
+                }
+                continue;
+            }
+            if (term instanceof AxisSelection.Slice slice) {
+                long step = shape[axes.size()] > 1 ? slice.step() : 1;
+                axes.add(new Axis(axis, step > 0 ? bounds.start(axis) : bounds.end(axis) - 1, step, null));
+            } else if (term instanceof AxisSelection.Listed list) {
+                axes.add(new Axis(axis, 0, 0, list.positions()));
+            }
+            axis++;
+        }
+        for (; axis < sourceShape.length; axis++) {
+            axes.add(new Axis(axis, 0, 1, null));
+        }
+    }
+
+    public Resolved selection() {
+        return selection;
+    }
+
+    /// The shape of the copy. Not to be changed.
+    public long[] shape() {
+        return shape;
+    }
+
+    /// Whether each element of a box of the source is taken once, in order.
+    public boolean isBox() {
+        for (Axis axis : axes) {
+            if (axis.step != 1) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    boolean dropsAxes() {
+        return shape.length != sourceShape.length;
+    }
+
+    boolean isAll() {
+        return isBox() && Arrays.equals(shape, sourceShape);
+    }
+
+    /// Of one value for each axis of the source, those of the axes that are kept.
+    public long[] kept(long[] values) {
+        long[] kept = new long[shape.length];
+        Arrays.setAll(kept, axis -> values[axes.get(axis).source]);
+        return kept;
+    }
+
+    List<@Nullable String> keptNames(List<@Nullable String> names) {
+        List<@Nullable String> kept = new ArrayList<>();
+        for (int axis = 0; axis < shape.length && !names.isEmpty(); axis++) {
+            kept.add(names.get(axes.get(axis).source));
+        }
+        return Collections.unmodifiableList(kept);
+    }
+
+    /// The smallest region of the source that holds a region of the copy.
+    public Region inSource(Region region) {
+        return selection.part(region).bounds();
+    }
+
+    /// Where a region of the source lies in the copy, if the window is a box that it meets.
+    public Region inCopy(Region region) {
+        Region bounds = selection.bounds();
+        Region part = region.intersect(bounds).relativeTo(bounds);
+        return Region.of(kept(part.start()), kept(part.shape()));
+    }
+
+    /// The copy, cut wherever the source's grid passes from one cell to another.
+    Tiling cut(Grid grid) {
+        Cuts[] cuts = new Cuts[shape.length];
+        Arrays.setAll(cuts, axis -> cut(grid, axes.get(axis), shape[axis]));
+        return new Tiling(cuts);
+    }
+
+    private Cuts cut(Grid grid, Axis axis, long extent) {
+        long[] edges = grid.edges(axis.source);
+        long stride = Math.abs(axis.step);
+        if (edges.length == 1 && axis.listed == null) {
+            if (edges[0] % stride == 0) {
+                return Cuts.regular(extent, run(grid, axis, 0), edges[0] / stride);
+            }
+            // Past this many, a chunk on a boundary is read twice rather than the boundaries listed.
+            long typical = Math.max(1, edges[0] / stride);
+            if (stride > edges[0] || extent / typical >= Cuts.MAX_LISTED) {
+                return Cuts.regular(extent, typical, typical);
+            }
+        }
+        LongStream.Builder boundaries = LongStream.builder();
+        for (long at = 0, count = 0; extent > 0 && (at += run(grid, axis, at)) < extent; ) {
+            if (++count > Cuts.MAX_LISTED) {
+                throw new UnsupportedFeatureException(
+                        "an axis has more than " + Cuts.MAX_LISTED + " chunks of different extents");
+            }
+            boundaries.add(at);
+        }
+        return Cuts.listed(extent, boundaries.build().toArray());
+    }
+
+    /// How many indices from `at` on lie in one cell.
+    private long run(Grid grid, Axis axis, long at) {
+        long cell = grid.cellOf(axis.source, position(axis, at));
+        if (axis.listed != null) {
+            long end = at + 1;
+            while (end < axis.listed.length && grid.cellOf(axis.source, position(axis, end)) == cell) {
+                end++;
+            }
+            return end - at;
+        }
+        long offset = position(axis, at) - grid.start(axis.source, cell);
+        return Math.ceilDiv(axis.step > 0 ? grid.edge(axis.source, cell) - offset : offset + 1, Math.abs(axis.step));
+    }
+
+    private long position(Axis axis, long at) {
+        return axis.listed == null
+                ? axis.start + at * axis.step
+                : Math.floorMod(axis.listed[(int) at], sourceShape[axis.source]);
+    }
+}
