@@ -18,12 +18,7 @@ final class Fingerprint {
     /// Adds a stored value. The number of a file's device is left out, because a restart may change it.
     void add(String key, long size, @Nullable String version) {
         int start = version != null && version.startsWith("(dev=") ? version.indexOf(')') + 1 : 0;
-        add(new StringBuilder(key)
-                .append(' ')
-                .append(size)
-                .append(' ')
-                .append(version == null ? "" : version.substring(start))
-                .toString());
+        add(key + " " + size + " " + (version == null ? "" : version.substring(start)));
     }
 
     @Override

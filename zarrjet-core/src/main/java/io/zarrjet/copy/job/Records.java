@@ -14,20 +14,11 @@ record Records(Store store, String id) {
     static final String PREFIX = ".zarrjet-copy.done/";
 
     private String start(int pass) {
-        return new StringBuilder(PREFIX)
-                .append(id)
-                .append('-')
-                .append(pass)
-                .append('/')
-                .toString();
+        return PREFIX + id + "-" + pass + "/";
     }
 
     private String key(int pass, ZarrCopy.TaskRange range) {
-        return new StringBuilder(start(pass))
-                .append(range.from())
-                .append('-')
-                .append(range.to())
-                .toString();
+        return start(pass) + range.from() + "-" + range.to();
     }
 
     void add(int pass, ZarrCopy.TaskRange range) {
