@@ -1,5 +1,6 @@
 package io.zarrjet.npy;
 
+import java.util.Objects;
 import io.zarrjet.format.Json;
 import io.zarrjet.format.StoredType;
 import io.zarrjet.format.TypesV2;
@@ -53,14 +54,14 @@ record NpyHeader(StoredType type, long[] shape, boolean fortranOrder, long lengt
         if (!(PythonLiteral.parse(text) instanceof Map<?, ?> members
                 && members.get("fortran_order") instanceof Boolean fortranOrder
                 && members.get("shape") instanceof List<?> extents
-                && members.get("descr") instanceof Object descr)) {
+                && members.containsKey("descr"))) {
             throw new InvalidMetadataException("the header needs a descr, a fortran_order and a shape");
         }
         if (extents.size() > MAX_RANK) {
             throw new UnsupportedFeatureException("the array has over " + MAX_RANK + " axes");
         }
         NpyHeader header = new NpyHeader(
-                TypesV2.read(plain(descr)), Json.extents(extents, 0, "the shape"), fortranOrder, offset + length);
+                TypesV2.read(plain(Objects.requireNonNull(members.get("descr")))), Json.extents(extents, 0, "the shape"), fortranOrder, offset + length);
         header.checkFits(file.size());
         return header;
     }
