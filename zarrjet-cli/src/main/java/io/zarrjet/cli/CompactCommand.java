@@ -30,7 +30,7 @@ final class CompactCommand implements Command {
                 progress.progressed(++done, nodes.size());
             }
         }
-        call.println("Freed " + Values.size(freed));
+        call.println("Freed " + Values.size((double) freed));
         return Main.OK;
     }
 }

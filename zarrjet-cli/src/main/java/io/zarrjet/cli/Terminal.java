@@ -90,6 +90,7 @@ final class Terminal {
     }
 
     /// Java can only tell whether input and output both are terminals, so ask Linux where it is there.
+    @SuppressWarnings("SystemConsoleNull") // Java 25 gives null again where there is no terminal.
     private boolean isTerminal(int descriptor) {
         if (!ofProcess) {
             return false;
