@@ -181,7 +181,7 @@ class PeersTest {
                     RandomLayouts.shard(type, new long[] {12, 12, 12}, new long[] {1, 3, 2}, i % 2 == 0, random);
             write(
                     "nested",
-                    suitsTensorStore(chain, false),
+                    suitsTensorStore(chain),
                     type,
                     _ -> plain(type).chunks(12, 12, 12).codecs(chain));
         }
@@ -199,17 +199,16 @@ class PeersTest {
                 """ + COMPARE, arguments(forTensorStore))).isEqualTo("" + forTensorStore.size());
     }
 
-    /// TensorStore takes no codec after a shard, and cannot read even its own nested shards behind a transpose that
-    /// is not its own inverse.
-    private static boolean suitsTensorStore(List<?> chain, boolean nested) {
+    /// TensorStore takes no codec after a shard. Behind a transpose that is not its own inverse, it orders a
+    /// shard's index otherwise than the specification and zarr-python do.
+    private static boolean suitsTensorStore(List<?> chain) {
         CodecSpec last = (CodecSpec) chain.getLast();
         if (!last.name().equals("sharding_indexed")) {
             return chain.stream().noneMatch(codec -> ((CodecSpec) codec).name().equals("sharding_indexed"));
         }
         boolean rotates = ((CodecSpec) chain.getFirst()).configuration().get("order") instanceof List<?> order
                 && Set.of("[1, 2, 0]", "[2, 0, 1]").contains(order.toString());
-        return !(nested && rotates)
-                && suitsTensorStore((List<?>) last.configuration().get("codecs"), true);
+        return !rotates && suitsTensorStore((List<?>) last.configuration().get("codecs"));
     }
 
     private String term() {
