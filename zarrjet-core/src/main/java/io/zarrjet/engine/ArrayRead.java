@@ -88,6 +88,7 @@ public final class ArrayRead {
     public void read(long[] cell, Piece piece) {
         String key = array.key(cell);
         for (int attempt = 1; ; attempt++) {
+            work.control().check();
             try {
                 attempt(cell, key, piece);
                 return;
@@ -95,7 +96,6 @@ public final class ArrayRead {
                 if (!(e instanceof ValueChangedException) || attempt == ATTEMPTS) {
                     throw e.at(array.store().locate(key));
                 }
-                work.control().check();
             }
         }
     }

@@ -20,6 +20,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,11 +75,18 @@ class AsyncTest {
     void aListenerMayCancelItsOwnCall() {
         ZarrArray array = bytes(1000).chunks(10).create(Store.memory());
         CompletableFuture<Future<?>> self = new CompletableFuture<>();
-        CompletableFuture<NdArray> read =
-                array.async().withProgress((_, _) -> self.join().cancel(true)).read(Selection.all());
+        AtomicLong reads = new AtomicLong(-1);
+        CompletableFuture<NdArray> read = array.async()
+                .withProgress((_, _) -> {
+                    reads.compareAndSet(-1, array.counters().storeReads());
+                    self.join().cancel(true);
+                })
+                .read(Selection.all());
         self.complete(read);
         assertThatThrownBy(read::join).isInstanceOf(CancellationException.class);
-        assertThat(array.counters().storeReads()).isOne();
+        // The future is done before the call has stopped, and a cancel from outside waits for that.
+        read.cancel(true);
+        assertThat(array.counters().storeReads()).isEqualTo(reads.get()).isLessThan(100);
     }
 
     @Test
