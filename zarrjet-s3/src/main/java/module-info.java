@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /// Lets `io.zarrjet` open `s3://` URLs. It has no API of its own: `StoreOptions` holds its settings.
 @NullMarked
+@SuppressWarnings("module") // The service's name ends in a digit.
 module io.zarrjet.s3 {
     requires io.zarrjet;
     requires software.amazon.awssdk.auth;

@@ -30,7 +30,8 @@ public final class FillReader {
                 };
     }
 
-    /// A read-only view of rank 0. An undefined value gives zeros, or the empty string.
+    /// A read-only view of rank 0. An undefined value gives zeros or the empty string, but `0` for text gives
+    /// `"0"`.
     public static View read(StoredType stored, @Nullable Object value) {
         DataType type = stored.type();
         MemorySegment memory = MemorySegment.ofArray(new long[Math.ceilDiv(type.itemSize(), 8)]);
@@ -71,7 +72,8 @@ public final class FillReader {
         DataType type = stored.type();
         if (value == null || isUndefined(type, value)) {
             if (type.isVariableLength()) {
-                fill.set("");
+                // zarr-python 3 gives the number as text, and the two must agree on what a store holds.
+                fill.set(value != null && type.equals(DataType.STRING) ? "0" : "");
             }
             return;
         }

@@ -1,6 +1,5 @@
 package io.zarrjet.npy;
 
-import java.util.Objects;
 import io.zarrjet.format.Json;
 import io.zarrjet.format.StoredType;
 import io.zarrjet.format.TypesV2;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /// The start of a `.npy` file: a signature, a version, a length, and a Python dictionary of that length.
@@ -61,7 +61,10 @@ record NpyHeader(StoredType type, long[] shape, boolean fortranOrder, long lengt
             throw new UnsupportedFeatureException("the array has over " + MAX_RANK + " axes");
         }
         NpyHeader header = new NpyHeader(
-                TypesV2.read(plain(Objects.requireNonNull(members.get("descr")))), Json.extents(extents, 0, "the shape"), fortranOrder, offset + length);
+                TypesV2.read(plain(Objects.requireNonNull(members.get("descr")))),
+                Json.extents(extents, 0, "the shape"),
+                fortranOrder,
+                offset + length);
         header.checkFits(file.size());
         return header;
     }

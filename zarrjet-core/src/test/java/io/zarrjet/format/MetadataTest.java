@@ -17,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@SuppressWarnings("InlineFormatString") // The two documents read better at the top.
 class MetadataTest {
     private static final String V2 = "{'zarr_format':2,'shape':[4,6],'chunks':[2,3],'dtype':%s,'fill_value':%s%s}";
     private static final String V3 = """
@@ -77,7 +78,9 @@ class MetadataTest {
     @Test
     void chunksAreSkippedOnlyWhereTheFillValueIsDefined() {
         ArrayMetadata strings = v2("'|O'", "0", ",'filters':[{'id':'vlen-utf8'}]");
-        assertThat(strings.fill().getString()).isEmpty();
+        assertThat(strings.fill().getString()).isEqualTo("0");
+        assertThat(v2("'|O'", "null", ",'filters':[{'id':'vlen-utf8'}]").fill().getString())
+                .isEmpty();
         assertThat(strings.skipsEmptyChunks()).isFalse();
         assertThat(v2("'<i4'", "null", "").skipsEmptyChunks()).isFalse();
         assertThat(v2("'<i4'", "0", "").skipsEmptyChunks()).isTrue();

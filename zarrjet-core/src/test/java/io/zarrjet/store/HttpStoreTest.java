@@ -75,6 +75,7 @@ class HttpStoreTest extends StoreContract {
 
     @ParameterizedTest
     @EnumSource
+    @SuppressWarnings("JUnitMethodInvoked") // The contract's tests, again under each quirk.
     void quirksChangeNoByte(Quirk quirk) throws IOException {
         server.quirks(quirk);
         everyHintGivesTheSameSizeAndBytes();
@@ -155,6 +156,7 @@ class HttpStoreTest extends StoreContract {
     }
 
     @Test
+    @SuppressWarnings("JUnitMethodInvoked") // The contract's test, again under faults.
     void failingOneRequestInFiveChangesNoByte() {
         server.failOneInFive(1);
         everyHintGivesTheSameSizeAndBytes();

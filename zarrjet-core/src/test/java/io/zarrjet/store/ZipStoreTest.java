@@ -227,7 +227,7 @@ class ZipStoreTest extends StoreContract {
             Thread victim = Thread.ofPlatform()
                     .uncaughtExceptionHandler((_, e) -> failure.set(e))
                     .start(() -> {
-                        while (store.open("v", ByteRange.NONE) instanceof Snapshot value) {
+                        for (Snapshot value; (value = store.open("v", ByteRange.NONE)) != null; ) {
                             value.slice(1, 1 << 19).toByteArray();
                         }
                     });

@@ -54,7 +54,8 @@ final class NewValue implements AutoCloseable {
             LongFunction<InnerBatch> encode = number -> {
                 int from = (int) number * capacity;
                 int to = Math.min(changes.count(), from + capacity);
-                return InnerBatch.of(shard.inner(), to - from, work, batch -> changes.encode(from, to, null, work, batch::add));
+                return InnerBatch.of(
+                        shard.inner(), to - from, work, batch -> changes.encode(from, to, null, work, batch::add));
             };
             long batchBytes = capacity * shard.inner().layout().byteSize();
             work.forEachInOrder(Math.ceilDiv(changes.count(), capacity), batchBytes, encode, this::add);
