@@ -3,6 +3,9 @@ package io.zarrjet.openpmd;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.zarrjet.ZarrArray;
+import io.zarrjet.ZarrGroup;
+import io.zarrjet.copy.CopyOptions;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.NdArray;
@@ -37,11 +40,12 @@ class Hdf5ComparisonTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"old.h5", "new.h5"})
+    @ValueSource(strings = {"old.h5", "new.h5", "latest.h5"})
     void wholeAndPartialReadsEqualThoseOfH5py(String name) throws IOException {
         SplittableRandom random = new SplittableRandom(1);
         try (Hdf5File file = Hdf5File.open(folder.resolve(name))) {
             assertThat(file.names("cases")).hasSizeGreaterThan(40);
+            assertThat(file.attributes("cases/scalar")).isEqualTo(Map.of("flag", true));
             for (String member : file.names("cases")) {
                 ArraySource source = file.dataset("cases/" + member);
                 byte[] bytes = Files.readAllBytes(folder.resolve(name + "." + member + ".bin"));
@@ -157,6 +161,40 @@ class Hdf5ComparisonTest {
             assertThat(read(file.dataset("beside"), Region.ofShape()).getDouble())
                     .isEqualTo(4.5);
         }
+    }
+
+    @Test
+    void aPlainFileConvertsWithItsGroupsAttributesAndLabels() {
+        ZarrGroup root =
+                ConversionTest.copy(folder.resolve("plain.h5"), folder.resolve("plain.zarr"), CopyOptions.defaults());
+        assertThat(root.attributes())
+                .containsEntry("title", "Grüße")
+                .containsEntry("big", new BigInteger("18446744073709551615"));
+        ZarrArray image = root.array("scan/image");
+        assertThat(image.attributes()).isEqualTo(Map.of("units", "counts"));
+        assertThat(image.dimensionNames()).containsExactly("row", "column");
+        assertThat(image.read("9:11, 20").toIntArray()).containsExactly(-1, 5);
+        assertThat(root.array("scan/texts").read().toStringArray()).containsExactly("α", "", "b", "cc");
+        assertThat(root.array("scan/scalar").read().getDouble()).isEqualTo(4.5);
+    }
+
+    @Test
+    void aNetcdfFileConvertsWithItsDimensions() {
+        ZarrGroup root = ConversionTest.copy(
+                folder.resolve("climate.nc"), folder.resolve("climate.zarr"), CopyOptions.defaults());
+        assertThat(root.childNames()).containsExactly("chars", "heat", "inner", "lat", "time");
+        assertThat(root.attributes()).isEqualTo(Map.of("title", "test"));
+        ZarrArray heat = root.array("heat");
+        assertThat(heat.dimensionNames()).containsExactly("time", "lat", "lon");
+        assertThat(heat.attributes())
+                .containsEntry("scale_factor", 0.5)
+                .containsEntry("units", "K")
+                .containsEntry("_FillValue", "AAAAAAAAIsA=");
+        assertThat(heat.read(":, 2, 3").toDoubleArray()).containsExactly(11, 23, -9);
+        assertThat(root.array("lat").attributes()).isEmpty();
+        assertThat(root.array("chars").dimensionNames()).containsExactly("chars", "lat");
+        assertThat(root.array("inner/rain").dimensionNames()).containsExactly("lon", "lat");
+        assertThat(root.array("inner/rain").read().toIntArray()).hasSize(12).containsOnly(7);
     }
 
     private static NdArray read(ArraySource source, Region region) {

@@ -29,7 +29,9 @@ def write(path, libver, **options):
             add("type_" + kind, data=BOX.astype(kind))
         add("record", data=np.array([(i, (i / 2, -i), b"ab") for i in range(9)], RECORD), chunks=(4,))
         add("labels", data=BOX % 3, dtype=h5py.enum_dtype({"A": 0, "B": 1, "C": 2}, "i2"))
-        add("scalar", data=2.5)
+        file["named"] = RECORD
+        add("committed", data=group["record"][...], dtype=file["named"])
+        add("scalar", data=2.5).attrs["flag"] = True
         add("empty", (0, 3), "f4")
         add("unwritten", (4, 5), "f4", fillvalue=7)
         add("wide", data=random.normal(size=(3, 40, 3000)).astype("f4"))
@@ -63,8 +65,9 @@ def write(path, libver, **options):
 
 write("old.h5", "earliest", userblock_size=512)
 write("new.h5", ("v110", "v114"))
+write("latest.h5", "latest", track_order=True)
 
-with h5py.File("plain.h5", "w") as file:
+with h5py.File("plain.h5", "w", libver="latest") as file:
     file.attrs.update({"title": "Grüße", "bytes": np.bytes_("abc"), "big": np.uint64(2**64 - 1), "half": np.float32(0.5),
                        "grid": [[1, 2], [3, 4]], "flag": True, "names": ["a", "b"], "nan": np.nan,
                        "precise": np.longdouble(0.1), "wave": 1 + 2j})

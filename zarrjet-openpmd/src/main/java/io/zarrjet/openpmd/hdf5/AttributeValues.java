@@ -13,6 +13,7 @@ import io.zarrjet.nd.NdArray;
 import io.zarrjet.openpmd.tree.Attributes;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -31,7 +32,12 @@ final class AttributeValues {
                 var index = new BTreeV2<AttributeNameForIndexedAttributesRecord>(
                         storage, info.getAttributeNameBTreeAddress());
                 for (AttributeNameForIndexedAttributesRecord entry : index.getRecords()) {
-                    messages.add(new AttributeMessage(heap.getId(entry.getHeapId()), storage, entry.getFlags()));
+                    ByteBuffer stored = heap.getId(entry.getHeapId());
+                    ByteBuffer copy = ByteBuffer.allocate(stored.remaining())
+                            .order(ByteOrder.LITTLE_ENDIAN)
+                            .put(stored)
+                            .flip();
+                    messages.add(new AttributeMessage(TypeVersions.lowerInAttribute(copy), storage, entry.getFlags()));
                 }
             }
         }

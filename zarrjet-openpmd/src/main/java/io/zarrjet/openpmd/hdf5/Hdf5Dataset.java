@@ -8,8 +8,6 @@ import io.jhdf.object.message.DataSpaceMessage;
 import io.jhdf.object.message.DataTypeMessage;
 import io.jhdf.object.message.FillValueMessage;
 import io.jhdf.object.message.FillValueOldMessage;
-import io.jhdf.object.message.Message;
-import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
 import io.zarrjet.openpmd.tree.Dataset;
@@ -49,13 +47,6 @@ final class Hdf5Dataset extends Dataset {
     }
 
     static Dataset of(Storage storage, ObjectHeader header, String location, boolean blanks) {
-        for (Message message : header.getMessages()) {
-            // jHDF takes the pointer in a shared message for the message itself.
-            if (message.isMessageShared()) {
-                throw new UnsupportedFeatureException(
-                        "unsupported HDF5 feature: a named data type or a shared message");
-            }
-        }
         ElementType element =
                 ElementType.of(header.getMessageOfType(DataTypeMessage.class).getDataType());
         DataSpace space = header.getMessageOfType(DataSpaceMessage.class).getDataSpace();

@@ -72,7 +72,7 @@ public final class Hdf5Node implements Node {
 
     private synchronized ObjectHeader header() {
         if (header == null) {
-            header = Storage.parse(location, () -> ObjectHeader.readObjectHeader(storage, address));
+            header = Storage.parse(location, () -> Headers.read(storage, address));
         }
         return header;
     }

@@ -4,6 +4,7 @@ import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
 import io.zarrjet.openpmd.tree.Buffer;
 import io.zarrjet.openpmd.tree.Workers;
+import java.lang.foreign.MemorySegment;
 
 /// Elements that lie in C order in the file: a contiguous dataset, or a chunk without filters.
 ///
@@ -44,6 +45,17 @@ final class Run implements Hdf5Dataset.Layout {
             }
             return;
         }
+        if (isDirect(region, out)) {
+            // Tasks end where huge pages of a large result do, or two threads would both clear the page between them.
+            MemorySegment into = out.segment();
+            Workers.fill(out, Math.ceilDiv(into.byteSize(), TASK_BYTES), task -> {
+                long first = task * TASK_BYTES;
+                storage.readData(
+                        address + offset(region, 0) + first,
+                        into.asSlice(first, Math.min(TASK_BYTES, into.byteSize() - first)));
+            });
+            return;
+        }
         int axis = outerAxis(region);
         long step = Math.max(
                 1,
@@ -62,12 +74,15 @@ final class Run implements Hdf5Dataset.Layout {
         });
     }
 
+    private boolean isDirect(Region part, NdArray out) {
+        return element.isPlain()
+                && out.isContiguous()
+                && span(part) == part.size() * element.stored().itemSize();
+    }
+
     private void readPart(Region part, NdArray out) {
         int axis = outerAxis(part);
-        long span = span(part);
-        if (element.isPlain()
-                && out.isContiguous()
-                && span == part.size() * element.stored().itemSize()) {
+        if (isDirect(part, out)) {
             storage.readData(address + offset(part, 0), out.segment());
             return;
         }

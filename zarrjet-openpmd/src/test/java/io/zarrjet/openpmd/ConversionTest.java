@@ -1,0 +1,79 @@
+package io.zarrjet.openpmd;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrGroup;
+import io.zarrjet.copy.CopyOptions;
+import io.zarrjet.copy.ZarrCopy;
+import io.zarrjet.openpmd.convert.FileSources;
+import io.zarrjet.store.StoreOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConversionTest {
+    @TempDir
+    Path folder;
+
+    static ZarrGroup copy(Path source, Path target, CopyOptions options) {
+        try (ZarrCopy copy = ZarrCopy.open(
+                source.toString(),
+                target.toString(),
+                options.withStore(StoreOptions.defaults().withSync(false)))) {
+            copy.run();
+        }
+        return Zarr.openGroup(target);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void aSeriesOfFilesBecomesOneHierarchyThatReadsAlike(int format) throws IOException {
+        for (long number : new long[] {3, 20}) {
+            SmallSeries.json(folder.resolve("data_" + number + ".json"), number);
+            Files.writeString(
+                    folder.resolve("data_" + number + ".json"),
+                    Files.readString(folder.resolve("data_" + number + ".json")).replace("[4, 5]]", "[4, 5, 6]]"));
+        }
+        ZarrGroup root = copy(
+                folder.resolve("data_%T.json"),
+                folder.resolve("out.zarr"),
+                CopyOptions.defaults().withZarrFormat(format));
+        assertThat(root.attributes()).containsEntry("iterationEncoding", "groupBased");
+        assertThat(root.array("data/3/meshes/E/x").fillValue().getDouble()).isNaN();
+        assertThat(root.array("data/3/meshes/B/r").dimensionNames()).containsExactly("mode", "r", "z");
+        try (Series series = Series.open(folder.resolve("out.zarr").toString())) {
+            assertThat(series.times()).containsExactly(1.5, 10);
+            Iteration last = series.iteration(20);
+            assertThat(last.field("E/x").shape()).containsExactly(2, 3);
+            assertThat(series.counts()).isEqualTo(new ReadCounts(0, 0));
+            assertThat(last.field("E/x").read().toDoubleArray())
+                    .containsExactly(10, Double.NaN, 30, Double.NaN, 50, 60);
+            assertThat(series.counts().blocks()).isEqualTo(1);
+            assertThat(last.field("E/y").read().get(0, 0)).isEqualTo(7.0);
+            assertThat(last.species("e")
+                            .read(List.of("x"), Range.above("x", 11))
+                            .column("x")
+                            .toDoubleArray())
+                    .containsExactly(12, 14);
+        }
+    }
+
+    @Test
+    void whatIsNeitherHdf5NorASeriesIsLeftToOthers() throws IOException {
+        Path text = Files.writeString(folder.resolve("notes.txt"), "hello");
+        for (Path path : List.of(text, folder, folder.resolve("absent"))) {
+            assertThat(new FileSources().open(path.toString(), StoreOptions.defaults()))
+                    .isNull();
+        }
+        Path classic = Files.writeString(folder.resolve("old.nc"), "CDF\1 and so on");
+        assertThatThrownBy(() -> copy(classic, folder.resolve("out.zarr"), CopyOptions.defaults()))
+                .hasMessageContaining("classic netCDF");
+    }
+}
