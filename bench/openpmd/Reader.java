@@ -14,25 +14,28 @@ import java.util.List;
 /// Zarrjet's side of compare.py. Prints the median time, the memory after opening and at its peak, and a sum.
 public final class Reader {
     private static final List<String> QUANTITIES = List.of("x", "y", "z", "ux", "uy", "uz", "w");
-    private static final int WARM_UP = 7;
+    private static final long WARM_UP_NANOS = 1_500_000_000;
     private static final int TIMED = 7;
 
     public static void main(String[] arguments) throws Exception {
         try (Series series = Series.open(arguments[0])) {
             double before = megabytes("VmRSS");
-            double[] millis = new double[WARM_UP + TIMED];
+            double[] millis = new double[TIMED];
             double total = 0;
-            for (int round = 0; round < millis.length; round++) {
+            long warm = System.nanoTime() + WARM_UP_NANOS;
+            for (int timed = 0; timed < TIMED; ) {
                 long start = System.nanoTime();
                 try (AutoCloseable result = read(series.iteration(0), arguments[1])) {
-                    millis[round] = (System.nanoTime() - start) / 1e6;
+                    if (start > warm) {
+                        millis[timed++] = (System.nanoTime() - start) / 1e6;
+                    }
                     total = result instanceof Particles particles
                             ? QUANTITIES.stream().map(particles::column).mapToDouble(Reader::sum).sum()
                             : sum((NdArray) result);
                 }
             }
-            Arrays.sort(millis, WARM_UP, millis.length);
-            System.out.println(millis[WARM_UP + TIMED / 2] + " " + before + " " + megabytes("VmHWM") + " " + total);
+            Arrays.sort(millis);
+            System.out.println(millis[TIMED / 2] + " " + before + " " + megabytes("VmHWM") + " " + total);
         }
     }
 

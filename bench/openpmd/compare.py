@@ -8,7 +8,7 @@ import time
 
 QUANTITIES = ["x", "y", "z", "ux", "uy", "uz", "w"]
 TASKS = {"field": "whole field", "columns": "seven particle columns", "filtered": "the same, ux > 1"}
-WARM_UP, TIMED = 7, 7
+WARM_UP_SECONDS, TIMED = 1.5, 7
 
 
 def write(path, chunks):
@@ -48,17 +48,19 @@ def view(backend, path, task):
 
     series = OpenPMDTimeSeries(path, backend=backend)
     before, times = megabytes("VmRSS"), []
-    for _ in range(WARM_UP + TIMED):
+    warm = time.perf_counter() + WARM_UP_SECONDS
+    while len(times) < TIMED:
         start = time.perf_counter()
         if task == "field":
             result = [series.get_field("E", "x", iteration=0)[0]]
         else:
             select = {"ux": [1, None]} if task == "filtered" else None
             result = series.get_particle(QUANTITIES, "electrons", iteration=0, select=select)
-        times.append(time.perf_counter() - start)
+        if start > warm:
+            times.append(time.perf_counter() - start)
         total = sum(float(values.sum()) for values in result)
         del result
-    print(1e3 * statistics.median(times[WARM_UP:]), before, megabytes("VmHWM"), total)
+    print(1e3 * statistics.median(times), before, megabytes("VmHWM"), total)
 
 
 def compare(path, chunks, *java):
