@@ -3,8 +3,9 @@
 
 # jdk_at DIR LOWEST HIGHEST: succeeds, and sets JAVA_HOME and jdk_version, if DIR is a JDK in that range of releases.
 jdk_at() {
-  local line
-  [[ -x $1/bin/javac && -r $1/release ]] || return 1
+  local line tool=javac
+  [[ ${packaged:-} ]] && tool=java
+  [[ -x $1/bin/$tool && -r $1/release ]] || return 1
   while IFS= read -r line || [[ $line ]]; do
     [[ $line =~ ^JAVA_VERSION=\"(([0-9]+)[^\"]*) ]] || continue
     ((BASH_REMATCH[2] >= $2 && BASH_REMATCH[2] <= $3)) || return 1
@@ -30,7 +31,7 @@ jdk_between() {
     jdk_at "$dir" "$@" && return
   done
   # Last, as it costs a process: a link on PATH to a JDK in some other place.
-  dir=$(readlink -f "$(command -v javac)" 2>/dev/null) && jdk_at "${dir%/bin/javac}" "$@"
+  dir=$(readlink -f "$(command -v javac || command -v java)" 2>/dev/null) && jdk_at "${dir%/bin/java*}" "$@"
 }
 
 # find_jdk: prefers a JDK 25, which the checks are known to run on, to a later one.

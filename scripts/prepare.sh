@@ -11,13 +11,21 @@
 # that the system drops when the holder dies.
 
 prepare() {
-  cd "$root" && mkdir -p "$state" && exec 9>"$state/lock" || return 1
-  # macOS has no flock command. The lock belongs to the open file, so it outlives perl.
-  if command -v flock >/dev/null; then flock 9; else perl -e 'flock(STDIN, 2) or die $!' <&9; fi || return 1
-
+  cd "$root" && lock "$state" || return 1
   if ! { load_build && { untouched || same_content; }; }; then
     rebuild || return 1
   fi
+  adapt_to_jdk
+}
+
+# lock FOLDER: makes the folder, and holds its lock until this shell ends.
+lock() {
+  mkdir -p "$1" && exec 9>"$1/lock" || return 1
+  # macOS has no flock command. The lock belongs to the open file, so it outlives perl.
+  if command -v flock >/dev/null; then flock 9; else perl -e 'flock(STDIN, 2) or die $!' <&9; fi
+}
+
+adapt_to_jdk() {
   [[ -d $build/jdk-$jdk_version ]] || unpack_libraries
   [[ ${ZARRJET_AOT:-} == 0 || -e $build/jdk-$jdk_version/trained ]] || train
 }
