@@ -178,9 +178,9 @@ public final class ArrayBuilder {
 
     /// The value of elements that were never written. The default is zero, or the empty string.
     ///
-    /// @param value what [NdArray#set] takes; an [NdArray] of rank 0, for exact bits; or for a number, text such as
-    ///     `"NaN"` or `"-1"`. Null leaves it undefined in Zarr v2, where xarray would mask any other value: such an
-    ///     array stores every chunk that is written. In v3, null means the default.
+    /// @param value what [io.zarrjet.nd.NdArray#set] takes; an [io.zarrjet.nd.NdArray] of rank 0, for exact bits;
+    ///     or for a number, text such as `"NaN"` or `"-1"`. Null leaves it undefined in Zarr v2, where xarray would
+    ///     mask any other value: such an array stores every chunk that is written. In v3, null means the default.
     /// @throws IllegalArgumentException if the type cannot hold the value
     public ArrayBuilder fillValue(@Nullable Object value) {
         draft.fill = value == null ? null : FillReader.fromCaller(draft.type, value);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Elements are compared bit for bit, as a [Digest] does: a NaN equals the same NaN, and `-0.0` differs from `0.0`.
 ///
-/// @param left the element of the first array, as [NdArray#get] gives it
+/// @param left the element of the first array, as [io.zarrjet.nd.NdArray#get] gives it
 /// @param right that of the second
 public record Difference(List<Long> index, Object left, Object right) {
     /// Copies the index.

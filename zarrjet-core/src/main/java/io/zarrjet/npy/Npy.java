@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 /// It reads format versions 1 to 3, in C or Fortran order and either byte order, with any type of a fixed size that
 /// [DataType] has. Pickled objects are refused. A header may have up to 1 MiB, and an array up to 64 axes.
 ///
-/// Opening reads the header alone. It throws [NodeNotFoundException] if there is no file, [InvalidMetadataException]
-/// if the header is damaged, [CorruptDataException] if the file is too short for it, and
-/// [UnsupportedFeatureException] if the version or the type is unknown.
+/// Opening reads the header alone. It throws [NodeNotFoundException] if there is no file,
+/// [io.zarrjet.io.InvalidMetadataException] if the header is damaged, [io.zarrjet.io.CorruptDataException] if the file
+/// is too short for it, and [io.zarrjet.io.UnsupportedFeatureException] if the version or the type is unknown.
 public final class Npy implements ArraySource, AutoCloseable {
     private static final ByteRange USUAL_HEADER = new ByteRange(0, 4096);
 
@@ -101,7 +101,8 @@ public final class Npy implements ArraySource, AutoCloseable {
 
     /// Writes a source as a little-endian file in C order, in the memory of a [Scan]. The stream stays open.
     ///
-    /// @throws UnsupportedFeatureException for bfloat16 and the variable-length types, before anything is written
+    /// @throws io.zarrjet.io.UnsupportedFeatureException for bfloat16 and the variable-length types, before
+    ///     anything is written
     public static void write(ArraySource source, OutputStream out) throws IOException {
         out.write(NpyHeader.encode(source.dataType(), source.shape()));
         Scan.writeRaw(source, out);

@@ -3,8 +3,7 @@ package io.zarrjet.store;
 import java.util.Set;
 
 /// Opens stores for URL schemes. Implementations are found through [java.util.ServiceLoader], and only for a scheme
-/// that
-/// is not built in.
+/// that is not built in.
 public interface StoreProvider {
     /// The schemes handled, in lower case, such as `s3`.
     Set<String> schemes();

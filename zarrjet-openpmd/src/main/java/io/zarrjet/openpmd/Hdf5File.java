@@ -58,13 +58,13 @@ public final class Hdf5File implements AutoCloseable {
 
     /// A dataset, readable until this file is closed. What was never written reads as its [#fillValue].
     ///
-    /// @throws io.zarrjet.io.UnsupportedFeatureException if no [DataType] fits it. An unsupported filter fails only
-    ///     the reads that need it.
+    /// @throws io.zarrjet.io.UnsupportedFeatureException if no [io.zarrjet.nd.DataType] fits it. An unsupported
+    ///     filter fails only the reads that need it.
     public ArraySource dataset(String path) {
         return values(path);
     }
 
-    /// A dataset's value outside its [ArraySource#dataRegions], as [NdArray#get] gives elements.
+    /// A dataset's value outside its [ArraySource#dataRegions], as [io.zarrjet.nd.NdArray#get] gives elements.
     public Object fillValue(String path) {
         return values(path).fill().get();
     }

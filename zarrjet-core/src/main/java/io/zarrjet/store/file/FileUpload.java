@@ -19,8 +19,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /// A hidden file beside the value's own, renamed over it on commit. Its name is random, so one that a killed writer
-/// left
-/// is in nobody's way.
+/// left is in nobody's way.
 final class FileUpload implements Upload {
     /// Sets this process's files apart from those of others.
     private static final String NAME_START = FileStore.OWN_PREFIX.concat(randomName());
