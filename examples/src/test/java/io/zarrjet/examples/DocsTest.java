@@ -24,6 +24,12 @@ class DocsTest {
     Path folder;
 
     @Test
+    void theProgramInTheReadmePrintsWhatItsCommentSays() throws Exception {
+        String program = javaIn("README.md");
+        assertThat(program).contains("// " + run(program).strip() + "\n");
+    }
+
+    @Test
     void theFragmentsOfTheLibraryGuideRunInOrder() throws Exception {
         assertThat(run(IMPORTS + "void main() throws Exception {" + javaIn("docs/library.md") + "}"))
                 .contains("100%");
