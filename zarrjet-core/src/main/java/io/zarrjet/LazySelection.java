@@ -35,6 +35,14 @@ record LazySelection(StoredArray array, Resolved selection) implements SourceTil
     }
 
     @Override
+    public long[] blockOffset() {
+        int[] axes = selection.boxAxes();
+        return axes == null
+                ? new long[shape().length]
+                : Shapes.permute(selection.bounds().start(), axes);
+    }
+
+    @Override
     public int requests() {
         return array.store().traits().isRemote() ? array.store().traits().concurrency() : 0;
     }

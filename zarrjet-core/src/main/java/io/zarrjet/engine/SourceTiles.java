@@ -29,6 +29,9 @@ public final class SourceTiles {
     public interface Remote extends ArraySource {
         /// How many pulls are worth having under way, or 0 for one a core.
         int requests();
+
+        /// Where the first element lies in the grid of blocks.
+        long[] blockOffset();
     }
 
     /// @param maxElements the size of a tile where neither the source nor the array suggests one
@@ -68,13 +71,16 @@ public final class SourceTiles {
             return;
         }
         // Blocks are taken chunk by chunk, in groups that are about as large as one.
-        long[] group = whole.shape();
+        long[] group = new long[whole.rank()];
+        Arrays.fill(group, Long.MAX_VALUE);
         if (axes != null && !source.isSequential()) {
             long[] chunk = ofSource(array.grid().largestChunk());
             Arrays.setAll(group, axis -> Math.ceilDiv(chunk[axis], block[axis]) * block[axis]);
         }
-        for (Region blocks : whole.tiles(group)) {
-            blocks.tiles(block).forEach(visitor);
+        long[] offset = source instanceof Remote stored ? stored.blockOffset() : new long[whole.rank()];
+        long[] back = Shapes.minus(new long[offset.length], offset);
+        for (Region blocks : whole.shifted(offset).tiles(group)) {
+            blocks.tiles(block).forEach(tile -> visitor.accept(tile.shifted(back)));
         }
     }
 

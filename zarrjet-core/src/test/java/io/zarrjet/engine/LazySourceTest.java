@@ -9,6 +9,7 @@ import io.zarrjet.Compressor;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrOptions;
+import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -124,5 +126,16 @@ class LazySourceTest {
         assertThat(array.counters().scratchBytes()).isZero();
         array.resize(300);
         assertThat(array.read().toByteArray()).isEqualTo(Arrays.copyOf(new byte[] {1, 1, 1, 1, 1}, 300));
+    }
+
+    @Test
+    void aSelectionOffTheGridReadsEachChunkOnce() {
+        ZarrArray source = Zarr.newArray(DataType.INT32, 40, 30).chunks(10, 10).create(Store.memory());
+        source.write(NdArray.of(IntStream.range(1, 1201).toArray(), 40, 30));
+        ArraySource part = source.select(Selection.parse("5:35, 3:27"));
+        ZarrArray copy = Zarr.newArrayLike(part).chunks(7, 8).create(Store.memory());
+        copy.write(part);
+        assertThat(source.counters().storeReads()).isEqualTo(12);
+        assertThat(copy.read().toIntArray()).isEqualTo(source.read("5:35, 3:27").toIntArray());
     }
 }
