@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.StoreException;
+import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.store.Condition;
@@ -15,6 +16,8 @@ import io.zarrjet.testing.LoopbackServer;
 import io.zarrjet.testing.LoopbackServer.Quirk;
 import io.zarrjet.testing.LoopbackServer.Request;
 import io.zarrjet.testing.LoopbackServer.Response;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
@@ -23,6 +26,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -219,5 +223,28 @@ class RemoteReadTest {
         read(Zarr.openArray(server.url() + "/" + name + "?revision=1", cached), 0, INNER);
         replaceShard();
         read(Zarr.openArray(server.url() + "/" + name + "?revision=2", cached), 0, INNER);
+    }
+
+    @Test
+    void anOversizedDocumentIsRefusedWithoutItsBody() {
+        server.intercept(_ -> Response.of(200, "Content-Length", "5000000000", "Connection", "close"));
+        assertThatThrownBy(() -> open(HASTY))
+                .isInstanceOf(UnsupportedFeatureException.class)
+                .hasMessageContaining("5000000000 bytes");
+        assertThat(server.requests()).hasSize(1);
+    }
+
+    @Test
+    void aDocumentIsNotUnpackedFarPastTheLimit() throws IOException {
+        ByteArrayOutputStream member = new ByteArrayOutputStream();
+        try (GZIPOutputStream out = new GZIPOutputStream(member)) {
+            out.write(new byte[1 << 20]);
+        }
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        for (int i = 0; i < 1000; i++) {
+            member.writeTo(body);
+        }
+        server.intercept(_ -> new Response(200, Map.of("Content-Encoding", "gzip"), body.toByteArray()));
+        assertThatThrownBy(() -> open(HASTY)).hasMessageContaining("at most 128 MiB");
     }
 }

@@ -1,9 +1,11 @@
 package io.zarrjet.format;
 
+import io.zarrjet.store.common.Keys;
+
 /// The most that metadata may hold. Past these, a document is refused before it costs time or memory.
 public final class Limits {
     /// The bytes of one document, consolidated ones included.
-    public static final int DOCUMENT_BYTES = 128 << 20;
+    public static final int DOCUMENT_BYTES = Keys.DOCUMENT_BYTES;
 
     /// The levels of lists and objects in a document.
     public static final int NESTING = 256;

@@ -42,6 +42,11 @@ public final class Held implements AutoCloseable {
 
     /// Takes `length` bytes from a stream, or for -1, all that it has.
     public static Held read(long start, InputStream in, long length) throws IOException {
+        return read(start, in, length, MAX_UNDECLARED);
+    }
+
+    /// @param most the limit where `length` is -1, which is at least 64 MiB
+    public static Held read(long start, InputStream in, long length, long most) throws IOException {
         Scratch memory = Scratch.take(length < 0 || length > MAX_IN_MEMORY ? STEP : length);
         try {
             long count = Streams.fillUpTo(in, memory.segment());
@@ -58,7 +63,7 @@ public final class Held implements AutoCloseable {
             if (count < memory.segment().byteSize()) {
                 throw cutShort(count, length);
             }
-            Held spilled = spill(start, in, length, memory.segment());
+            Held spilled = spill(start, in, length, most, memory.segment());
             memory.close();
             return spilled;
         } catch (IOException | RuntimeException | Error e) {
@@ -68,15 +73,17 @@ public final class Held implements AutoCloseable {
     }
 
     /// @param window full of the stream's first bytes
-    private static Held spill(long start, InputStream in, long length, MemorySegment window) throws IOException {
+    private static Held spill(long start, InputStream in, long length, long most, MemorySegment window)
+            throws IOException {
         ScratchFile file = ScratchFile.create(null);
         try {
             long size = 0;
             for (long count = window.byteSize(); count > 0; ) {
                 file.append(ByteSource.of(window.asSlice(0, count)));
                 size += count;
-                if (length < 0 && size > MAX_UNDECLARED) {
-                    throw new StoreException("a reply that does not state its length may have at most 16 GiB");
+                if (length < 0 && size > most) {
+                    throw new StoreException(
+                            "a reply that does not state its length may have at most " + (most >> 20) + " MiB");
                 }
                 long room = length < 0 ? window.byteSize() : Math.min(window.byteSize(), length - size);
                 count = Streams.fillUpTo(in, window.asSlice(0, room));

@@ -15,7 +15,27 @@ public final class Keys {
     /// The value at the root of an unfinished copy.
     public static final String COPY_STATE = COPYING + ".json";
 
+    /// The most bytes in a value that [#isDocument].
+    public static final int DOCUMENT_BYTES = 128 << 20;
+
     private Keys() {}
+
+    /// Whether a key names a metadata document.
+    public static boolean isDocument(String key) {
+        return switch (key.substring(key.lastIndexOf('/') + 1)) {
+            case "zarr.json", ".zarray", ".zgroup", ".zattrs", ".zmetadata" -> true;
+            default -> false;
+        };
+    }
+
+    /// Whether a key names a file that a desktop leaves in the folders that it shows or copies.
+    public static boolean isLitter(String key) {
+        String name = key.substring(key.lastIndexOf('/') + 1);
+        return name.equals(".DS_Store")
+                || name.equals("Thumbs.db")
+                || name.equals("desktop.ini")
+                || name.startsWith("._");
+    }
 
     /// Returns the key.
     ///

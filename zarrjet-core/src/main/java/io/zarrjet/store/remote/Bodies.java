@@ -29,16 +29,18 @@ final class Bodies {
                 : ContentRange.number(reply.header("Content-Length"));
     }
 
-    static Held whole(Reply reply) throws IOException {
+    /// @param most the limit on a value whose length the headers do not tell
+    static Held whole(Reply reply, long most) throws IOException {
         String encoding = encoding(reply);
         switch (encoding) {
             case "" -> {
-                return Held.read(0, reply.body(), length(reply));
+                return Held.read(0, reply.body(), length(reply), most);
             }
             case "gzip", "x-gzip", "deflate" -> {
                 // Fetched first, so that a reply cut between two gzip members does not pass for a whole one.
-                try (Held packed = Held.read(0, reply.body(), ContentRange.number(reply.header("Content-Length")))) {
-                    return unpack(encoding, new BufferedInputStream(Streams.of(packed.bytes()), 1 << 16));
+                try (Held packed =
+                        Held.read(0, reply.body(), ContentRange.number(reply.header("Content-Length")), most)) {
+                    return unpack(encoding, new BufferedInputStream(Streams.of(packed.bytes()), 1 << 16), most);
                 }
             }
             default ->
@@ -47,10 +49,10 @@ final class Bodies {
         }
     }
 
-    private static Held unpack(String encoding, InputStream packed) throws IOException {
+    private static Held unpack(String encoding, InputStream packed, long most) throws IOException {
         if (!encoding.equals("deflate")) {
             try (InputStream in = new GZIPInputStream(packed, 1 << 16)) {
-                return Held.read(0, in, -1);
+                return Held.read(0, in, -1, most);
             }
         }
         // The standard says zlib, and some servers leave out its header.
@@ -58,7 +60,7 @@ final class Bodies {
         int header = packed.read() << 8 | packed.read();
         packed.reset();
         try (Inflater inflater = new Inflater((header & 0x0f00) != 0x0800 || header % 31 != 0)) {
-            return Held.read(0, new InflaterInputStream(packed, inflater, 1 << 16), -1);
+            return Held.read(0, new InflaterInputStream(packed, inflater, 1 << 16), -1, most);
         }
     }
 

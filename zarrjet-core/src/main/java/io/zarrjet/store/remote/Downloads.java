@@ -87,11 +87,13 @@ public final class Downloads {
             } else if (status != 206) {
                 check(reply);
                 long size = Bodies.length(reply);
-                if (none && size >= 0) {
+                // An oversized document is left on the server: its reader will refuse it by its size.
+                boolean document = Keys.isDocument(key);
+                if ((none && size >= 0) || (document && size > Keys.DOCUMENT_BYTES)) {
                     return new RemoteSnapshot(this, key, reply, size, null);
                 }
                 if (!suffix || size - hint.length() <= SMALL || !"bytes".equals(reply.header("Accept-Ranges"))) {
-                    Held whole = Bodies.whole(reply);
+                    Held whole = Bodies.whole(reply, document ? Keys.DOCUMENT_BYTES : Held.MAX_UNDECLARED);
                     return new RemoteSnapshot(this, key, reply, whole.bytes().size(), whole);
                 }
                 next = hint;

@@ -110,7 +110,7 @@ final class RemoteSnapshot implements Snapshot {
                 Downloads.check(reply);
                 checkVersion(reply);
                 if (status != 206) {
-                    keep(Bodies.whole(reply));
+                    keep(Bodies.whole(reply, Held.MAX_UNDECLARED));
                     return 0;
                 }
             }
