@@ -90,6 +90,10 @@ class FileStoreTest extends StoreContract {
         assertThatThrownBy(() -> get(store, "v"))
                 .isInstanceOf(StoreException.class)
                 .hasMessageContaining("link");
+        assertThatThrownBy(() -> get(store, "v/0/1"))
+                .isInstanceOf(StoreException.class)
+                .hasMessageContaining("link to a folder");
+        assertThat(get(store, "w/0/1")).isNull();
     }
 
     @Test

@@ -31,8 +31,11 @@ final class Disk {
             return Files.readAttributes(path, BasicFileAttributes.class);
         } catch (NoSuchFileException e) {
             // A link to nowhere stands for data that is missing, as in a checkout that was not fetched.
-            if (Files.isSymbolicLink(path)) {
-                throw new FileSystemException(path.toString(), null, "it is a link to a file that does not exist");
+            for (Path missing = path; missing != null; missing = missingParent(missing)) {
+                if (Files.isSymbolicLink(missing) && !Files.exists(missing)) {
+                    String link = missing.equals(path) ? "it is a link to a file" : missing + " is a link to a folder";
+                    throw new FileSystemException(path.toString(), null, link + " that does not exist");
+                }
             }
             return null;
         } catch (FileSystemException e) {
@@ -41,6 +44,11 @@ final class Disk {
             }
             throw e;
         }
+    }
+
+    private static @Nullable Path missingParent(Path path) {
+        Path parent = path.getParent();
+        return parent == null || Files.exists(parent) ? null : parent;
     }
 
     private static boolean isBeneathFile(Path path) {
