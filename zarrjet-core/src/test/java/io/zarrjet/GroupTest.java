@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.zarrjet.codec.CodecSpec;
 import io.zarrjet.io.NodeExistsException;
+import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.StoreException;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.Selection;
 import io.zarrjet.store.Store;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -206,5 +210,55 @@ class GroupTest {
             assertThat(store.keys()).containsExactly("zarr.json");
         }
         assertThat(kills).isGreaterThan(5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void deletingOrOverwritingALinkedMemberSparesItsTarget(int zarrFormat, @TempDir Path folder) throws IOException {
+        Path target = folder.resolve("target");
+        small().options(format(zarrFormat)).create(target).fill(Selection.all(), 7);
+        ZarrGroup root = Zarr.createGroup(folder.resolve("root"), format(zarrFormat));
+        root.createGroup("g");
+        for (String name : List.of("a", "b", "g/c")) {
+            Files.createSymbolicLink(folder.resolve("root/" + name), target);
+        }
+        root.consolidate();
+        assertThat(root.delete("a")).isTrue();
+        assertThat(root.delete("g")).isTrue();
+        small().overwrite(true).create(root, "b").fill(Selection.all(), 1);
+        assertThat(Zarr.openArray(target).read(":").toShortArray()).containsOnly(7);
+        assertThat(target.toFile().list()).noneMatch(name -> name.contains("zarrjet"));
+        assertThat(Zarr.openGroup(folder.resolve("root")).childNames()).containsExactly("b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void anArrayInAHalfDeletedGroupIsWholeOrGone(int zarrFormat) {
+        for (int changes = 0; ; changes++) {
+            WatchedStore store = new WatchedStore();
+            ZarrGroup root = Zarr.createGroup(store, format(zarrFormat));
+            small().create(root, "g/h/a").fill(Selection.all(), 7);
+            store.changesLeft = changes;
+            try {
+                root.delete("g");
+                assertThat(store.keys()).noneMatch(key -> key.startsWith("g/"));
+                return;
+            } catch (StoreException killed) {
+                if (root.contains("g/h/a")) {
+                    assertThat(root.array("g/h/a").read(":").toShortArray()).containsOnly(7);
+                }
+            }
+        }
+    }
+
+    @Test
+    void localAttributesThatMayNotBeReadAreNotTakenForNone() {
+        WatchedStore store = new WatchedStore().with(".zgroup", "{'zarr_format': 2}");
+        store.deniesAbsent = true;
+        assertThat(Zarr.openGroup(store).attributes()).isEmpty();
+        store.local = true;
+        assertThatThrownBy(() -> Zarr.openGroup(store))
+                .isInstanceOf(PermissionDeniedException.class)
+                .hasMessageContaining(".zattrs");
     }
 }

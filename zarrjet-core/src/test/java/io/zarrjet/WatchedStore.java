@@ -22,6 +22,7 @@ final class WatchedStore implements Store {
     final List<String> requests = Collections.synchronizedList(new ArrayList<>());
     boolean listable = true;
     boolean deniesAbsent;
+    boolean local;
     int changesLeft = Integer.MAX_VALUE;
 
     WatchedStore with(String key, String text) {
@@ -80,7 +81,7 @@ final class WatchedStore implements Store {
 
     @Override
     public StoreTraits traits() {
-        return StoreTraits.remote(4, 0).withListable(listable);
+        return (local ? StoreTraits.local() : StoreTraits.remote(4, 0)).withListable(listable);
     }
 
     @Override

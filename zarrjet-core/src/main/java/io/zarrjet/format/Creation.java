@@ -16,13 +16,12 @@ import java.util.stream.Stream;
 /// Creates and deletes nodes, in an order that is safe against a kill at any point.
 ///
 /// 1. To delete, store a marker, which says that the folder was a node and may be cleared by the next writer.
-/// 2. Delete the metadata, so that no reader takes deleted chunks for fill values.
+/// 2. Delete the metadata, also of the nodes beneath, so that no reader takes deleted chunks for fill values.
 /// 3. Delete the rest, the marker last.
 /// 4. Only then store new metadata, which therefore never describes old chunks.
 public final class Creation {
     private static final Set<String> DOCUMENTS =
             Set.of(Stored.ZARR_JSON, Stored.ZARRAY, Stored.ZGROUP, Stored.ZATTRS, Stored.ZMETADATA, Keys.DELETING);
-    private static final Set<String> DESKTOP_LITTER = Set.of(".DS_Store", "Thumbs.db", "desktop.ini");
 
     private Creation() {}
 
@@ -106,7 +105,7 @@ public final class Creation {
         try (Stream<Store.Entry> listing = store.list(prefix, true)) {
             for (Iterator<Store.Entry> entries = listing.iterator(); entries.hasNext(); ) {
                 String key = entries.next().key();
-                if (!FileStore.isLeftover(key) && !DESKTOP_LITTER.contains(key.substring(prefix.length()))) {
+                if (!FileStore.isLeftover(key) && !Keys.isLitter(key)) {
                     return false;
                 }
             }
@@ -179,9 +178,16 @@ public final class Creation {
             throw new UnsupportedFeatureException("this store cannot list, so a node cannot be deleted from it")
                     .at(Node.location(store, prefix));
         }
-        store.put(prefix + Keys.DELETING, ByteSource.of(new byte[] {'\n'}), Condition.ALWAYS);
-        for (String name : List.of(Keys.COPY_STATE, Stored.ZMETADATA, Stored.ZARRAY, Stored.ZGROUP, Stored.ZARR_JSON)) {
-            store.delete(prefix + name, Condition.ALWAYS);
+        if (isLink(store, prefix)) {
+            // The link goes in one step. What it points to may belong to other hierarchies too.
+            store.deleteAll(prefix);
+        } else {
+            store.put(prefix + Keys.DELETING, ByteSource.of(new byte[] {'\n'}), Condition.ALWAYS);
+            boolean array = new Probe(store, prefix).has(Stored.ZARRAY);
+            deleteDocuments(store, prefix);
+            if (!array) {
+                deleteDocumentsBeneath(store, prefix, 0);
+            }
         }
         for (int copied = 2; copied <= 3; copied++) {
             if (format == 0 || format == copied) {
@@ -189,5 +195,34 @@ public final class Creation {
             }
         }
         store.deleteAll(prefix);
+    }
+
+    private static boolean isLink(Store store, String prefix) {
+        return store instanceof FileStore files && files.isLink(prefix);
+    }
+
+    private static void deleteDocuments(Store store, String prefix) {
+        for (String name : List.of(Keys.COPY_STATE, Stored.ZMETADATA, Stored.ZARRAY, Stored.ZGROUP, Stored.ZARR_JSON)) {
+            store.delete(prefix + name, Condition.ALWAYS);
+        }
+    }
+
+    /// Arrays in a group can be opened by their own paths. Children go before their parents, so that a second try
+    /// finds those that a killed writer left.
+    private static void deleteDocumentsBeneath(Store store, String prefix, int depth) {
+        Hierarchy.checkDepth(depth, store, prefix);
+        for (String name : Hierarchy.folders(store, prefix)) {
+            String child = prefix + name + "/";
+            if (isLink(store, child)) {
+                continue;
+            }
+            Probe probe = new Probe(store, child);
+            if (probe.has(Stored.ZARR_JSON) || probe.has(Stored.ZGROUP)) {
+                deleteDocumentsBeneath(store, child, depth + 1);
+                deleteDocuments(store, child);
+            } else if (probe.has(Stored.ZARRAY)) {
+                deleteDocuments(store, child);
+            }
+        }
     }
 }

@@ -81,7 +81,10 @@ final class Probe {
     }
 
     Map<String, @Nullable Object> attributes() {
-        return Json.optionalObject(read(Stored.ZATTRS), Stored.ZATTRS);
+        // A file system refuses only what exists, and values may mean something else without their attributes.
+        return Json.optionalObject(
+                store.traits().isRemote() ? read(Stored.ZATTRS) : Documents.read(store, prefix.concat(Stored.ZATTRS)),
+                Stored.ZATTRS);
     }
 
     /// The error for a search that found nothing.

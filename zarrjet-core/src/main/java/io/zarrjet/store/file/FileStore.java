@@ -103,6 +103,11 @@ public final class FileStore implements Store {
         }
     }
 
+    /// Whether a prefix other than the root is a symbolic link, which is all that [#deleteAll] then removes.
+    public boolean isLink(String prefix) {
+        return !prefix.isEmpty() && Files.isSymbolicLink(resolvePrefix(prefix));
+    }
+
     /// Removes links, and never what they point to.
     private static void empty(Path folder) throws IOException {
         try (DirectoryStream<Path> children = Files.newDirectoryStream(folder)) {
