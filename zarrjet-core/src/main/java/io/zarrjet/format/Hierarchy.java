@@ -65,6 +65,11 @@ public final class Hierarchy {
         return node != null || v3First ? node : Opening.v3(store, prefix, probe, consolidated);
     }
 
+    /// Whether a group takes its descendants from consolidated metadata.
+    public static boolean hasCopies(Node group) {
+        return group.copies() != null;
+    }
+
     public static boolean contains(Node group, String path) {
         String prefix = resolve(group, path);
         Consolidated copies = group.copies();

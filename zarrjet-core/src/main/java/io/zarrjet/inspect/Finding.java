@@ -30,7 +30,12 @@ public record Finding(Kind kind, String location, String problem, boolean repair
         /// A temporary or lock file of a writer. A repair removes it once that writer has gone.
         LEFTOVER,
         /// A file that is no part of the hierarchy, such as a chunk outside its array. It is never removed.
-        STRAY_FILE;
+        STRAY_FILE,
+        /// Consolidated metadata disagrees with a node's own on whether it exists, or on its shape, type or
+        /// chunks. Those who read through the group see the copy.
+        STALE_METADATA,
+        /// A file of a desktop, such as `.DS_Store`. It is never removed, and does not count as a problem.
+        LITTER;
 
         /// Whether a repair puts it right.
         public boolean isRepairable() {

@@ -6,6 +6,7 @@ import io.zarrjet.format.Stored;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.Regions;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.common.Keys;
 import io.zarrjet.store.file.FileStore;
 import io.zarrjet.store.file.Leftovers;
 import java.util.ArrayList;
@@ -85,6 +86,8 @@ final class Survey {
             report.accept(unfinishedCopy(store.locate(key)));
         } else if (store instanceof FileStore && Leftovers.isOfWriter(key)) {
             leftovers.add(key);
+        } else if (Keys.isLitter(key)) {
+            report.accept(Finding.of(Finding.Kind.LITTER, store.locate(key), "a desktop left it, and it does no harm"));
         } else if (!DOCUMENTS.contains(name) && !name.isEmpty() && !name.startsWith(COPY_FILES)) {
             report.accept(Finding.of(Finding.Kind.STRAY_FILE, store.locate(key), problem));
         }

@@ -40,7 +40,7 @@ public final class Verification {
     /// What a verification covered.
     ///
     /// @param chunks the chunks and inner chunks that decoded
-    /// @param problems the findings that still stand
+    /// @param problems the findings that still stand, apart from [Finding.Kind#LITTER]
     /// @param repaired the findings that were put right
     public record Summary(long arrays, long chunks, long problems, long repaired) {}
 
@@ -144,6 +144,9 @@ public final class Verification {
                     arrays.add(check);
                 } else if (node.store().traits().isListable()) {
                     survey.listGroup(node);
+                    if (node.path().equals(root.path())) {
+                        Staleness.check(node, this::report);
+                    }
                 }
             } catch (ZarrException e) {
                 report(Finding.of(Finding.Kind.BAD_METADATA, node.location(), "", e));
@@ -154,7 +157,7 @@ public final class Verification {
 
     private synchronized void report(Finding finding) {
         repaired += finding.repaired() ? 1 : 0;
-        problems += finding.repaired() ? 0 : 1;
+        problems += finding.repaired() || finding.kind() == Finding.Kind.LITTER ? 0 : 1;
         consumer.accept(finding);
     }
 

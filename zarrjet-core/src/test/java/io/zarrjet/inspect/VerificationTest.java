@@ -167,4 +167,30 @@ class VerificationTest {
         assertThat(Footprint.of(array)).isEqualTo(new Footprint(2, 32, 24));
         assertThat(array.counters().storeReads()).isZero();
     }
+
+    @Test
+    void desktopLitterIsListedButIsNoProblem() throws IOException {
+        sharded(folder);
+        Files.createFile(folder.resolve(".DS_Store"));
+        Files.createFile(folder.resolve("c/._0"));
+        assertThat(repair()).isEqualTo(new Verification.Summary(1, 6, 0, 0));
+        assertThat(found()).containsExactlyInAnyOrder("LITTER .DS_Store", "LITTER c/._0");
+        assertThat(folder.resolve("c/._0")).exists();
+    }
+
+    @Test
+    void consolidatedMetadataThatAnotherProgramOutdatedIsListed() throws IOException {
+        ZarrGroup group = Zarr.createGroup(folder, OPTIONS);
+        ZarrArray grown = Zarr.newArray(DataType.INT8, 3).create(group, "grown");
+        group.createGroup("gone");
+        group.consolidate();
+        assertThat(check(OPTIONS).problems()).isZero();
+        byte[] old = Files.readAllBytes(folder.resolve("zarr.json"));
+        grown.resize(5);
+        group.delete("gone");
+        group.createGroup("new");
+        Files.write(folder.resolve("zarr.json"), old);
+        check(OPTIONS);
+        assertThat(found()).containsExactly("STALE_METADATA gone", "STALE_METADATA grown", "STALE_METADATA new");
+    }
 }
