@@ -67,7 +67,8 @@ final class Arguments {
         }
         if (operands.size() > wanted.size()
                 && (wanted.isEmpty() || !wanted.getLast().repeats())) {
-            throw new IllegalArgumentException("one argument too many: \"" + operands.get(wanted.size()) + "\"");
+            throw new IllegalArgumentException(
+                    "one argument too many: \"" + DigestCommand.shown(operands.get(wanted.size())) + "\"");
         }
         if (operands.contains("")) {
             // An unset shell variable must not come to mean the current folder.

@@ -122,9 +122,11 @@ final class ArrayInfo {
             return "unknown, as this store cannot be listed";
         }
         Double ratio = ratio(footprint);
+        // A listing cannot tell how many of a shard's inner chunks are absent.
+        String caveat = array.isSharded() ? " if they are full" : "";
         return footprint.shards() + " of " + product(array.shards().gridShape())
                 + (array.isSharded() ? " shards, " : " chunks, ") + Values.size((double) footprint.storedBytes())
-                + (ratio == null ? "" : ", compression ratio " + Values.decimal(ratio));
+                + (ratio == null ? "" : ", compression ratio " + Values.decimal(ratio) + caveat);
     }
 
     private @Nullable Footprint footprint() {

@@ -82,7 +82,8 @@ final class DiffCommand implements Command {
                 Npy file = Npy.open(location, options.store());
                 return new Side(file.location(), file, file::close);
             }
-            ZarrNode node = Zarr.open(location, options);
+            // Stale consolidated metadata would hide differences, and on a disk it saves little.
+            ZarrNode node = Zarr.open(location, options.withConsolidated(location.contains("://")));
             return new Side(node.location(), node, node::close);
         }
 

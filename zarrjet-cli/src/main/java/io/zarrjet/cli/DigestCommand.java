@@ -46,9 +46,22 @@ final class DigestCommand implements Command {
         if (host < 3) {
             return path;
         }
-        int query = path.indexOf('?', host);
-        String rest = path.substring(host, query < 0 ? path.length() : query);
-        int slash = rest.indexOf('/');
-        return path.substring(0, host) + rest.substring(rest.lastIndexOf('@', slash < 0 ? rest.length() : slash) + 1);
+        String rest = path.substring(host);
+        String authority = rest.substring(0, firstOf(rest, "/?#"));
+        int colon = authority.lastIndexOf(':');
+        // A colon without a port belongs to a password with a bare slash in it, as AWS secrets have.
+        boolean cutShort = colon > authority.lastIndexOf('@')
+                && colon > authority.lastIndexOf(']')
+                && !authority.substring(colon + 1).chars().allMatch(Character::isDigit);
+        rest = rest.substring((cutShort ? rest : authority).lastIndexOf('@') + 1);
+        return path.substring(0, host) + rest.substring(0, firstOf(rest, "?"));
+    }
+
+    private static int firstOf(String text, String characters) {
+        int at = 0;
+        while (at < text.length() && characters.indexOf(text.charAt(at)) < 0) {
+            at++;
+        }
+        return at;
     }
 }

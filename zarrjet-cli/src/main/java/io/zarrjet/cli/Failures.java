@@ -43,7 +43,7 @@ final class Failures {
             case NoSuchFileException e -> e.getFile() + ": no such file or folder";
             case AccessDeniedException e -> e.getFile() + ": permission denied";
             case OutOfMemoryError e -> "out of memory: " + e.getMessage();
-            case NullPointerException _, ClassCastException _ -> "internal error: " + failure;
+            case NullPointerException _, ClassCastException _, Error _ -> "internal error: " + failure;
             default -> failure.getMessage() == null ? failure.toString() : failure.getMessage();
         };
     }

@@ -49,7 +49,7 @@ public final class Main {
             }
             call = new Invocation(arguments, terminal);
             return command.run(call);
-        } catch (RuntimeException | IOException | OutOfMemoryError e) {
+        } catch (RuntimeException | IOException | Error e) {
             return Failures.report(e, command == null ? "" : name, terminal);
         } finally {
             if (call != null && call.has(Common.STATS)) {

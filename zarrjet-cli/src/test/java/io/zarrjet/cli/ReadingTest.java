@@ -185,4 +185,26 @@ class ReadingTest {
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.err()).contains("c/1/1/0");
     }
+
+    @Test
+    void aMalformedOrSurplusUrlIsShownWithoutItsSecrets() {
+        assertThat(Run.of("digest", "none://key:sec/ret@bucket/a").err()).startsWith("none://bucket/a: ");
+        assertThat(Run.of("info", volume, "none://me:secret@host/a@b?token=secret")
+                        .err())
+                .contains("\"none://host/a@b\"");
+    }
+
+    @Test
+    void theRatioOfAShardedArraySaysThatItAssumesFullShards() {
+        assertThat(Run.ok("info", volume)).containsPattern("compression ratio [0-9.]+ if they are full");
+    }
+
+    @Test
+    void diffSeesAnArrayThatStaleConsolidatedMetadataLacks() throws IOException {
+        Zarr.createGroup(folder.resolve("one")).consolidate();
+        Zarr.createGroup(folder.resolve("two")).consolidate();
+        Files.move(volume, folder.resolve("two/late"));
+        assertThat(Run.of("diff", folder.resolve("one"), folder.resolve("two")).out())
+                .startsWith("late: only in ");
+    }
 }
