@@ -23,6 +23,7 @@
     <module>zarrjet-s3</module>
     <module>zarrjet-openpmd</module>
     <module>zarrjet-cli</module>
+    <module>zarrjet-imglib2</module>
     <module>examples</module>
     <module>bench/jmh</module>
   </modules>

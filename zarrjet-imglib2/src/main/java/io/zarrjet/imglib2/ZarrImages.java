@@ -1,0 +1,57 @@
+package io.zarrjet.imglib2;
+
+import io.zarrjet.nd.ArraySource;
+import net.imglib2.RandomAccessibleInterval;
+import net.imglib2.type.NativeType;
+
+/// Views an array as an ImgLib2 image, and an image as an array.
+///
+/// ```java
+/// RandomAccessibleInterval<UnsignedShortType> scan = ZarrImages.image(Zarr.openArray("scan.zarr"), new
+/// UnsignedShortType());
+/// ArraySource flipped = ZarrImages.source(Views.invertAxis(scan, 0));
+/// Zarr.newArrayLike(flipped).create("flipped.zarr").write(flipped);
+/// ```
+///
+/// ImgLib2's first axis varies fastest and Zarr's last does, so both directions reverse the axes: the element at
+/// `[z, y, x]` is the pixel at `(x, y, z)`.
+public final class ZarrImages {
+    /// How many bytes of cells an image keeps unless told otherwise.
+    public static final long DEFAULT_CACHE_BYTES = 256L << 20;
+
+    private ZarrImages() {}
+
+    /// As [#image(ArraySource, NativeType, long)], in whichever pixel type matches, with the default cache.
+    public static RandomAccessibleInterval<? extends NativeType<?>> image(ArraySource array) {
+        return CachedCells.image(array, DEFAULT_CACHE_BYTES);
+    }
+
+    /// As [#image(ArraySource, NativeType, long)], with the default cache.
+    public static <T extends NativeType<T>> RandomAccessibleInterval<T> image(ArraySource array, T type) {
+        return image(array, type, DEFAULT_CACHE_BYTES);
+    }
+
+    /// A read-only image with a cell for each chunk. Nothing is read until a cell is touched. Any number of threads
+    /// may use it, and those that want the same cell read it once.
+    ///
+    /// A cell that cannot be read throws the array's exception each time that it is touched. Setting a pixel throws
+    /// [UnsupportedOperationException].
+    ///
+    /// @param array a [io.zarrjet.ZarrArray], a lazy selection of one, or any other source; it must stay open
+    /// @param type a pixel of the type that matches the array's
+    /// @param cacheBytes how many bytes of cells to keep on the heap
+    /// @throws IllegalArgumentException if the type does not match or none does, if the array is empty, or if it
+    ///     has no axes or over 16
+    public static <T extends NativeType<T>> RandomAccessibleInterval<T> image(
+            ArraySource array, T type, long cacheBytes) {
+        return CachedCells.image(array, type, cacheBytes);
+    }
+
+    /// An image's pixels as a lazy source, whose index 0 is the image's minimum. A write pulls it from several
+    /// threads at once.
+    ///
+    /// @throws IllegalArgumentException if no data type matches the pixels
+    public static ArraySource source(RandomAccessibleInterval<?> image) {
+        return ImageSource.of(image);
+    }
+}
