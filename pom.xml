@@ -24,6 +24,7 @@
     <module>zarrjet-openpmd</module>
     <module>zarrjet-cli</module>
     <module>zarrjet-imglib2</module>
+    <module>zarrjet-spark</module>
     <module>examples</module>
     <module>bench/jmh</module>
   </modules>

@@ -1,0 +1,76 @@
+package io.zarrjet.spark.internal;
+
+import io.zarrjet.store.StoreOptions;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/// Reads settings that arrive as text. Spark ignores the case of their names, and in places loses it.
+public final class Settings {
+    private static final Pattern URL = Pattern.compile("(?i)file:/.*|[a-z][a-z0-9+.-]+://.*", Pattern.DOTALL);
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d+(?:\\.\\d+)?)(?:([KMGTP])(?:i?B)?|B)?");
+    private static final List<String> S3_NAMES =
+            List.of("s3.pathStyle", "s3.accessKeyId", "s3.secretAccessKey", "s3.sessionToken");
+
+    private Settings() {}
+
+    /// Applies those settings that concern a store, and passes over the others.
+    public static StoreOptions store(StoreOptions base, Map<String, String> settings) {
+        StoreOptions store = base;
+        for (Map.Entry<String, String> setting : settings.entrySet()) {
+            String name = setting.getKey().toLowerCase(Locale.ROOT);
+            String value = setting.getValue();
+            if (name.equals("anonymous")) {
+                store = store.withAnonymous(flag(name, value));
+            } else if (name.equals("forbiddenasabsent")) {
+                store = store.withForbiddenAsAbsent(flag("forbiddenAsAbsent", value));
+            } else if (name.startsWith("header.")) {
+                store = store.withHeader(name.substring("header.".length()), value);
+            } else if (name.startsWith("s3.")) {
+                store = store.withProperty(
+                        S3_NAMES.stream()
+                                .filter(name::equalsIgnoreCase)
+                                .findAny()
+                                .orElse(name),
+                        value);
+            }
+        }
+        return store;
+    }
+
+    /// `true` or `false`.
+    public static boolean flag(String name, String value) {
+        if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+            throw new IllegalArgumentException(name + " must be true or false, not \"" + value + "\"");
+        }
+        return value.equalsIgnoreCase("true");
+    }
+
+    /// A size such as `4096`, `512M` or `1.5GiB`, in powers of 1024.
+    public static long bytes(String name, String value) {
+        var size = SIZE.matcher(value.strip());
+        if (size.matches()) {
+            int power =
+                    size.group(2) == null ? 0 : "KMGTP".indexOf(size.group(2).toUpperCase(Locale.ROOT)) + 1;
+            double bytes = Math.scalb(Double.parseDouble(size.group(1)), 10 * power);
+            if (bytes >= 1 && bytes < 0x1p63) {
+                return (long) bytes;
+            }
+        }
+        throw new IllegalArgumentException(name + " must be a size such as 512M or 2G, not \"" + value + "\"");
+    }
+
+    /// A location that means the same to an executor, whose working folder is not the driver's.
+    public static String absolute(String location) {
+        return URL.matcher(location).matches()
+                ? location
+                : Path.of(location).toAbsolutePath().toString();
+    }
+
+    /// Whether a location is in the file system.
+    public static boolean isLocal(String location) {
+        return !URL.matcher(location).matches() || location.regionMatches(true, 0, "file:", 0, 5);
+    }
+}

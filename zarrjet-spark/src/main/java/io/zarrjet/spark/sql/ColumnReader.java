@@ -1,0 +1,45 @@
+package io.zarrjet.spark.sql;
+
+import io.zarrjet.ZarrArray;
+import io.zarrjet.ZarrNode;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.nd.Index;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Selection;
+import io.zarrjet.spark.internal.Ranges;
+import io.zarrjet.spark.sql.Layout.Field;
+import java.util.Arrays;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/// Reads and decodes one column, a block at a time.
+final class ColumnReader {
+    private final Function<Ranges[], Values> reader;
+
+    /// A dimension without a coordinate never asks for the root.
+    ColumnReader(Layout layout, Field field, Supplier<ZarrNode> root) {
+        if (field.array() == null) {
+            reader = indices -> Values.of(indices[0].toArray());
+        } else {
+            ZarrArray array = layout.open(root.get(), field);
+            Decoder decoder = Decoder.of(array, layout.options());
+            reader = indices -> read(array, decoder, indices);
+        }
+    }
+
+    /// The elements at every combination of the indices, which are given for each of the array's own axes.
+    Values read(Ranges[] indices) {
+        return reader.apply(indices);
+    }
+
+    private static Values read(ZarrArray array, Decoder decoder, Ranges[] indices) {
+        Selection selection = Selection.of(Arrays.stream(indices)
+                .map(axis -> axis.count() == 1 ? Index.range(axis.start(0), axis.end(0)) : Index.list(axis.toArray()))
+                .toArray(Index[]::new));
+        try (NdArray block = array.read(selection)) {
+            return decoder.decode().apply(block);
+        } catch (ZarrException e) {
+            throw e.at(array.location());
+        }
+    }
+}
