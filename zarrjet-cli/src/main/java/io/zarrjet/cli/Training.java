@@ -93,6 +93,9 @@ public final class Training {
         command("cat", path("shard"), "--slice", "1, :4, :4", "-o", path("tile.npy"));
         command("put", path("tile.npy"), path("written"), "--at", "0,1,1", "--append");
         command("compact", path("written"));
+        command("copy", path("shard"), path("reencoded"), "--reencode", "--no-sync");
+        command("copy", path("gzip"), path("moved"), "--shards", "auto", "--no-sync");
+        command("copy", path("zstd"), path("rechunked"), "--chunks", "48,32,32", "--no-sync");
     }
 
     private void inspection() {
