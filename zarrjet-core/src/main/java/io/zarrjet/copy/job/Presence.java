@@ -14,12 +14,6 @@ import java.util.function.Consumer;
 
 /// Where the source of an array holds data, as far as that is known. Regions are in the copy's coordinates.
 sealed interface Presence {
-    /// Anywhere.
-    Presence ALL = new Everywhere(true);
-
-    /// Perhaps anywhere: another process may know better, and have left tasks out.
-    Presence UNKNOWN = new Everywhere(false);
-
     /// False only if the source holds nothing there.
     boolean meets(Region region);
 
@@ -42,10 +36,10 @@ sealed interface Presence {
         if (transfer.from() instanceof SourceArray.Foreign foreign) {
             List<Region> data = foreign.node().values().dataRegions();
             return data == null
-                    ? ALL
+                    ? Everywhere.ALL
                     : new InRegions(transfer.window(), data, new RegionLookup(data, Region.ofShape(foreign.shape())));
         }
-        return transfer.keepsFill() ? UNKNOWN : ALL;
+        return transfer.keepsFill() ? Everywhere.UNKNOWN : Everywhere.ALL;
     }
 
     /// Adds the tiles that may hold data, with `first` as the number of the first tile.
@@ -82,7 +76,17 @@ sealed interface Presence {
         boolean visit(long from, long to);
     }
 
-    record Everywhere(boolean isKnown) implements Presence {
+    enum Everywhere implements Presence {
+        /// Anywhere.
+        ALL,
+        /// Perhaps anywhere: another process may know better, and have left tasks out.
+        UNKNOWN;
+
+        @Override
+        public boolean isKnown() {
+            return this == ALL;
+        }
+
         @Override
         public boolean meets(Region region) {
             return true;
