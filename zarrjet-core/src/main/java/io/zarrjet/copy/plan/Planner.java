@@ -136,7 +136,7 @@ final class Planner {
             joined = Math.min(joined, MAX_JOINED_CHUNKS * reading.values.elements());
         }
         // Blocks are as large as amortizes a task and no larger, so that they stay in the cache.
-        double wanted = Math.min(Math.min(memory / 8.0, (reading.remote ? 32 : 8) * MIB) / item, joined);
+        double wanted = Math.min(Math.min(memory / 8.0, (reading.remote ? 32.0 : 8.0) * MIB) / item, joined);
         Stage stage = tasks.elements() <= wanted
                 ? inMemory(reading, null, grown(tasks, reading.values.largest(), wanted))
                 : inMemory(

@@ -29,7 +29,7 @@ public record Weights(long chunk, int copies, long index, boolean remote) {
                 / Tiling.product(array.leaves().largestChunk());
         long batch = shards == null ? 0 : InnerBatch.capacity(shards.inner()) * array.leafBytes();
         return new Weights(
-                (long) Math.clamp(Math.max(chunk, batch), BATCH_BYTES, 0x1p56),
+                (long) Math.clamp(Math.max(chunk, (double) batch), BATCH_BYTES, 0x1p56),
                 Math.max(2, 1 + Encodings.buffers(array.metadata())),
                 shards == null ? 0 : (long) (3 * 16 * inner),
                 array.store().traits().isRemote());
