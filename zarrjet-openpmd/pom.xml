@@ -22,6 +22,11 @@
       <artifactId>jhdf</artifactId>
       <version>0.13.0</version>
     </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.11.1</version>
+    </dependency>
     <!-- jHDF logs through SLF4J, which complains when it has no provider. Choosing one is up to the application. -->
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -6,6 +6,7 @@ module io.zarrjet.openpmd {
     requires transitive io.zarrjet;
     requires com.github.luben.zstd_jni;
     requires io.jhdf;
+    requires org.lz4.java;
     requires tools.jackson.core;
 
     exports io.zarrjet.openpmd;

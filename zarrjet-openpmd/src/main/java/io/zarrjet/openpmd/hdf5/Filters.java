@@ -11,6 +11,7 @@ import io.zarrjet.openpmd.tree.Buffer;
 import io.zarrjet.openpmd.tree.Doubles;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.BufferUnderflowException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,11 +20,13 @@ import java.util.stream.IntStream;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 
-/// Undoes a dataset's filters. The common ones work off the heap, and the rest are jHDF's.
+/// Undoes a dataset's filters. All work off the heap but lzf, which is jHDF's.
 final class Filters {
     private static final int DEFLATE = 1;
     private static final int SHUFFLE = 2;
     private static final int FLETCHER32 = 3;
+    private static final int LZ4 = 32004;
+    private static final int BITSHUFFLE = 32008;
     private static final int ZSTD = 32015;
     private static final Map<Integer, String> SUPPORTED = new TreeMap<>(Map.of(
             DEFLATE,
@@ -34,21 +37,25 @@ final class Filters {
             "fletcher32",
             32000,
             "lzf",
-            32004,
+            LZ4,
             "lz4",
-            32008,
+            BITSHUFFLE,
             "bitshuffle",
             ZSTD,
             "zstd"));
     private static final Map<Integer, String> OTHERS =
             Map.of(4, "szip", 5, "nbit", 6, "scaleoffset", 307, "bzip2", 32001, "blosc", 32013, "zfp", 32026, "blosc2");
 
-    private final List<FilterInfo> filters = new ArrayList<>();
+    private final List<FilterInfo> filters;
 
     Filters(ObjectHeader header) {
-        for (FilterPipelineMessage message : header.getMessagesOfType(FilterPipelineMessage.class)) {
-            filters.addAll(message.getFilters());
-        }
+        this(header.getMessagesOfType(FilterPipelineMessage.class).stream()
+                .flatMap(message -> message.getFilters().stream())
+                .toList());
+    }
+
+    Filters(List<FilterInfo> filters) {
+        this.filters = filters;
     }
 
     boolean isEmpty() {
@@ -113,6 +120,8 @@ final class Filters {
                 case DEFLATE -> inflate(in, out);
                 case SHUFFLE -> unshuffle(in, filter.getData()[0], out);
                 case ZSTD -> Zstd.decompress(out.asByteBuffer(), in.asByteBuffer());
+                case LZ4 -> BlockFilters.lz4(in.asByteBuffer(), out.asByteBuffer());
+                case BITSHUFFLE -> BlockFilters.bitshuffle(in.asByteBuffer(), filter.getData(), out.asByteBuffer());
                 default -> {
                     byte[] bytes = FilterManager.getPipeline(List.of(filter)).decode(in.toArray(ValueLayout.JAVA_BYTE));
                     out.copyFrom(MemorySegment.ofArray(bytes));
@@ -120,8 +129,8 @@ final class Filters {
                 }
             };
         } catch (DataFormatException | RuntimeException e) {
-            throw new CorruptDataException(
-                    "its " + SUPPORTED.get(filter.getId()) + " data is damaged: " + e.getMessage(), e);
+            String problem = e instanceof BufferUnderflowException ? "it ends early" : e.getMessage();
+            throw new CorruptDataException("its " + SUPPORTED.get(filter.getId()) + " data is damaged: " + problem, e);
         }
     }
 
