@@ -85,13 +85,14 @@ public final class ArrayRead {
     }
 
     /// Reads a piece of one stored value. A repeat overwrites all of the piece, so two versions never mix.
-    public void read(long[] cell, Piece piece) {
+    ///
+    /// @return whether the value is stored
+    public boolean read(long[] cell, Piece piece) {
         String key = array.key(cell);
         for (int attempt = 1; ; attempt++) {
             work.control().check();
             try {
-                attempt(cell, key, piece);
-                return;
+                return attempt(cell, key, piece);
             } catch (ZarrException e) {
                 if (!(e instanceof ValueChangedException) || attempt == ATTEMPTS) {
                     throw e.at(array.store().locate(key));
@@ -100,18 +101,18 @@ public final class ArrayRead {
         }
     }
 
-    private void attempt(long[] cell, String key, Piece piece) {
+    private boolean attempt(long[] cell, String key, Piece piece) {
         ChunkCodec codec = array.codec(cell);
         if (!(codec instanceof ShardCodec shard)) {
-            fetch(codec, key, piece, codec.firstRead(piece, work), null);
+            return fetch(codec, key, piece, codec.firstRead(piece, work), null);
         } else if (shard.isReadWhole(piece, array.bounds(cell), work)) {
-            fetch(codec, key, piece, ByteRange.ALL, null);
+            return fetch(codec, key, piece, ByteRange.ALL, null);
         } else if (!work.isRemote() && shard.index().size() < IndexCache.MIN_LOCAL_BYTES) {
-            fetch(codec, key, piece, shard.index().range(), null);
+            return fetch(codec, key, piece, shard.index().range(), null);
         } else {
             try (IndexCache.Lookup lookup = IndexCache.find(array, cell)) {
                 ShardIndex known = lookup.index();
-                fetch(
+                return fetch(
                         codec,
                         key,
                         piece,
@@ -121,14 +122,15 @@ public final class ArrayRead {
         }
     }
 
-    private void fetch(ChunkCodec codec, String key, Piece piece, ByteRange hint, IndexCache.@Nullable Lookup lookup) {
+    private boolean fetch(
+            ChunkCodec codec, String key, Piece piece, ByteRange hint, IndexCache.@Nullable Lookup lookup) {
         long expected = Math.min(
                 hint.length(), largestFetch > 0 ? largestFetch : codec.layout().byteSize());
         try (Allowance.Share share = work.isRemote() ? work.admitted().take(expected) : null;
                 StoredChunk stored = array.open(key, hint, work)) {
             if (stored == null) {
                 codec.layout().readAbsent(piece, work);
-                return;
+                return false;
             }
             if (share != null) {
                 share.resize(stored.hintSize());
@@ -139,6 +141,7 @@ public final class ArrayRead {
             }
             try {
                 codec.decode(stored, piece, work);
+                return true;
             } catch (CorruptDataException e) {
                 throw wasAppendedTo(key, stored) ? new ValueChangedException("the shard keeps changing") : e;
             }

@@ -12,10 +12,13 @@ import static io.zarrjet.copy.Fixtures.ramp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.zarrjet.ArrayBuilder;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.NodeExistsException;
+import io.zarrjet.io.ValueChangedException;
+import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -80,6 +83,49 @@ class RefusalTest {
                 .hasMessageContaining("inside the source");
         copy(source, folder.resolve("a.zarr2"), KEEP);
         assertSame(Zarr.openArray(source).read(), ramp(9, 4));
+    }
+
+    @Test
+    void aSourceWhoseDataLiesInTheDestinationIsRefused() throws IOException {
+        Path real = source();
+        Path group = folder.resolve("view.zarr");
+        Files.writeString(
+                Files.createDirectory(group).resolve("zarr.json"), "{\"zarr_format\":3,\"node_type\":\"group\"}");
+        Files.createSymbolicLink(group.resolve("a"), real);
+        Path renamed = Files.createDirectory(folder.resolve("renamed.zarr"));
+        Files.copy(real.resolve("zarr.json"), renamed.resolve("zarr.json"));
+        Files.createSymbolicLink(renamed.resolve("c"), real.resolve("c"));
+        CopyOptions options = KEEP.withOverwrite(true);
+        for (Path source : List.of(group, renamed)) {
+            assertThatThrownBy(() -> copy(source, real, options)).hasMessageContaining("overlaps the source");
+        }
+        ZarrArray array = Zarr.openArray(real);
+        assertThatThrownBy(() -> ZarrCopy.open(new SourceNode.Array(array), array.store(), options))
+                .hasMessageContaining("overlaps the source");
+        copy(group, folder.resolve("b.zarr"), options);
+        assertSame(Zarr.openArray(folder.resolve("b.zarr/a")).read(), ramp(9, 4));
+    }
+
+    @Test
+    void aChunkThatVanishesDuringTheCopyIsAnErrorAndNoFill() {
+        for (int variant = 0; variant < 4; variant++) {
+            for (CopyOptions options :
+                    List.of(KEEP, KEEP.withChunks(3, 3), KEEP.withShards(4, 4), KEEP.withShards("none"))) {
+                ArrayBuilder builder = ints(9, 4).chunks(2, 2);
+                ZarrArray source = Fixtures.filled(variant < 2 ? builder : builder.shards(4, 2), Store.memory());
+                if (variant % 2 == 0) {
+                    source.store().delete("c/0/0", Condition.ALWAYS);
+                }
+                try (ZarrCopy copy = ZarrCopy.open(source, Store.memory(), options)) {
+                    copy.prepare();
+                    source.store().delete("c/1/1", Condition.ALWAYS);
+                    assertThatThrownBy(() -> copy.runTasks(
+                                    0, 0, copy.plan().passes().getFirst().tasks()))
+                            .isInstanceOf(ValueChangedException.class)
+                            .hasMessageContaining("c/1/1: this was deleted");
+                }
+            }
+        }
     }
 
     @Test

@@ -92,11 +92,11 @@ final class BlockTask {
                     transfer.window().selection().part(block).bind(values).split(source.grid());
             lanes.forEach(split.size(), memory, stage.reading(), Lanes.requests(source.store()), (number, share) -> {
                 long[] cell = split.cell(number);
-                if (presence.has(cell)) {
-                    new ArrayRead(source, lanes.reading(source.store(), decoding.budget(share)))
-                            .read(cell, split.piece(number));
-                } else {
+                if (!presence.has(cell)) {
                     split.piece(number).fill(source.metadata().fill());
+                } else if (!new ArrayRead(source, lanes.reading(source.store(), decoding.budget(share)))
+                        .read(cell, split.piece(number))) {
+                    presence.missed(source, cell);
                 }
             });
         }

@@ -100,8 +100,19 @@ final class ChunkTask {
         }
     }
 
+    private @Nullable SourceShard open(long[] cell, long memory) {
+        if (!presence.has(cell)) {
+            return null;
+        }
+        SourceShard shard = SourceShard.open(source, cell, reading(memory));
+        if (shard == null) {
+            presence.missed(source, cell);
+        }
+        return shard;
+    }
+
     private void unshard(long[] cell, Region part, long memory) {
-        try (SourceShard shard = presence.has(cell) ? SourceShard.open(source, cell, reading(memory)) : null) {
+        try (SourceShard shard = open(cell, memory)) {
             if (shard != null) {
                 Grid.Cells chunks = copy.leaves().cover(part.relativeTo(window));
                 long size = copy.store().traits().isRemote() && !weights.remote() ? 1 : batchSize(memory);
@@ -128,8 +139,7 @@ final class ChunkTask {
                 Grid.Cells shards = source.grid().cover(inSource(region));
                 for (long number = 0; number < shards.size(); number++) {
                     long[] from = shards.cell(number);
-                    try (SourceShard shard =
-                            presence.has(from) ? SourceShard.open(source, from, reading(memory)) : null) {
+                    try (SourceShard shard = open(from, memory)) {
                         if (shard != null) {
                             fill(
                                     value,
@@ -232,6 +242,8 @@ final class ChunkTask {
             try (StoredChunk bytes = source.open(source.key(cell), ByteRange.ALL, reading(memory))) {
                 if (bytes != null) {
                     receiver.accept(chunk, bytes);
+                } else {
+                    presence.missed(source, cell);
                 }
             } catch (ZarrException e) {
                 throw e.at(source.store().locate(source.key(cell)));

@@ -1,8 +1,13 @@
 package io.zarrjet.copy.job;
 
+import io.zarrjet.ZarrNode;
 import io.zarrjet.copy.plan.Choices;
+import io.zarrjet.copy.plan.SourceArray;
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.format.Node;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.common.MemoryStore;
+import io.zarrjet.store.file.FileStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -44,18 +49,40 @@ record Ends(Source source, Destination destination, Spills spills, Runnable owne
         }
     }
 
-    @SuppressWarnings("ReferenceEquality")
     private static void checkApart(Source source, Store destination, @Nullable Store spill) {
         String from = source.location();
+        Store store = source.store();
+        // Values that a caller brings have no location, but that of the working folder is empty too.
+        if (store != null || !from.isEmpty()) {
+            checkApart(store, from, destination);
+            if (spill != null && !(store instanceof MemoryStore) && Places.isInside(spill.locate(""), from)) {
+                throw new IllegalArgumentException("the spill " + spill.locate("") + " lies inside the source " + from);
+            }
+        }
+        for (SourceArray array : source.arrays().values()) {
+            if (array instanceof SourceArray.InStore(StoredArray stored) && store instanceof FileStore) {
+                // A link may lead into the destination: that of an array's folder, or one for each of its files.
+                Node node = stored.node();
+                checkApart(store, node.location(), destination);
+                checkApart(
+                        store,
+                        store.locate(node.prefix() + node.metadata().stored().fileName()),
+                        destination);
+                checkApart(store, store.locate(stored.key(new long[stored.shape().length])), destination);
+            } else if (array instanceof SourceArray.Foreign foreign
+                    && foreign.node().values() instanceof ZarrNode node) {
+                checkApart(node.store(), node.location(), destination);
+            }
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static void checkApart(@Nullable Store store, String from, Store destination) {
         String to = destination.locate("");
         // All stores in memory have one name.
-        boolean named = !(source.store() instanceof MemoryStore) && !from.isEmpty();
-        if (source.store() == destination || (named && Places.overlap(from, to))) {
+        if (store == destination || (!(store instanceof MemoryStore) && Places.overlap(from, to))) {
             throw new IllegalArgumentException(
                     "the destination " + to + " overlaps the source " + from + "; copy to another place, then move it");
-        }
-        if (spill != null && named && Places.isInside(spill.locate(""), from)) {
-            throw new IllegalArgumentException("the spill " + spill.locate("") + " lies inside the source " + from);
         }
     }
 }

@@ -4,6 +4,8 @@ import io.zarrjet.copy.plan.SourceArray;
 import io.zarrjet.copy.plan.Tiling;
 import io.zarrjet.copy.plan.Transfer;
 import io.zarrjet.copy.plan.Window;
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.io.ValueChangedException;
 import io.zarrjet.engine.RegionLookup;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.Grid;
@@ -29,6 +31,19 @@ sealed interface Presence {
 
     default boolean isKnown() {
         return true;
+    }
+
+    /// Whether each chunk or shard that it [#has] was seen in the store.
+    default boolean isListed() {
+        return false;
+    }
+
+    /// Takes note that a chunk or shard that it [#has] is absent. One that was seen must not turn into fill values.
+    default void missed(StoredArray source, long[] cell) {
+        if (isListed()) {
+            throw new ValueChangedException("this was deleted after the copy began")
+                    .at(source.store().locate(source.key(cell)));
+        }
     }
 
     /// What is known without asking a store.
@@ -79,12 +94,19 @@ sealed interface Presence {
     enum Everywhere implements Presence {
         /// Anywhere.
         ALL,
+        /// In every chunk or shard, as a listing has shown.
+        FULL,
         /// Perhaps anywhere: another process may know better, and have left tasks out.
         UNKNOWN;
 
         @Override
         public boolean isKnown() {
-            return this == ALL;
+            return this != UNKNOWN;
+        }
+
+        @Override
+        public boolean isListed() {
+            return this == FULL;
         }
 
         @Override
@@ -109,6 +131,11 @@ sealed interface Presence {
     /// @param cells the source's chunks or shards that the window meets
     /// @param stored the sorted numbers of those that are stored
     record InCells(Window window, Grid.Cells cells, long[] stored) implements Presence {
+        @Override
+        public boolean isListed() {
+            return true;
+        }
+
         @Override
         public boolean meets(Region region) {
             return rows(cells.grid().cover(window.inSource(region)), cells, (from, to) -> {

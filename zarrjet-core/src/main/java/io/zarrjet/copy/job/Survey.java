@@ -67,7 +67,7 @@ final class Survey {
             }
         }
         if (count > MAX_KEPT || size(cells) > 0x1p62 || (double) count == size(cells) || !transfer.keepsFill()) {
-            return (double) count == size(cells) ? Presence.Everywhere.ALL : Presence.of(transfer);
+            return (double) count == size(cells) ? Presence.Everywhere.FULL : Presence.of(transfer);
         }
         long[] stored = Arrays.copyOf(numbers, (int) count);
         Arrays.sort(stored);
