@@ -5,7 +5,7 @@ import java.lang.foreign.MemorySegment;
 
 /// Copies between views of one shape and item size that do not overlap.
 public final class Copy {
-    /// The edge of a tile in a transpose: its cache lines in both layouts stay in the first-level cache.
+    /// The edge of a tile of strided elements: its cache lines in both layouts stay in the first-level cache.
     private static final int TILE = 32;
 
     private Copy() {}
@@ -24,11 +24,15 @@ public final class Copy {
         int itemSize = target.dataType().itemSize();
         boolean runs = walk.toColumn == itemSize && walk.fromColumn == itemSize;
         boolean repeats = walk.toColumn == itemSize && walk.fromColumn == 0;
+        Transpose transpose =
+                !runs && !repeats && Transpose.suits(walk, itemSize) ? new Transpose(walk, itemSize) : null;
         do {
             if (runs) {
                 rows(from, walk.from, walk.fromRow, to, walk.to, walk.toRow, walk.rows, walk.columns * itemSize);
             } else if (repeats) {
                 repeats(from, to, walk, itemSize);
+            } else if (transpose != null) {
+                transpose.plane(from, to, walk);
             } else {
                 tiles(from, to, walk, itemSize);
             }
