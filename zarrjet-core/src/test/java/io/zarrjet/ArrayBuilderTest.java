@@ -20,6 +20,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ArrayBuilderTest {
@@ -229,5 +230,19 @@ class ArrayBuilderTest {
         for (String text : List.of("", "zip", "zstd:", "zstd:1:2", "blosc:rar", "blosc:lz4:1:x")) {
             assertThatThrownBy(() -> Compressor.parse(text)).isInstanceOf(IllegalArgumentException.class);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-9999, AAAAAICHw8A=", "NaN,"})
+    void aChangeOfFormatKeepsWhatXarrayMasks(double fill, String marker) {
+        ZarrArray v2 = Zarr.newArray(DataType.FLOAT32, 4)
+                .zarrFormat(2)
+                .dimensionNames("x")
+                .fillValue(fill)
+                .create(Store.memory());
+        ZarrArray v3 = Zarr.newArrayLike(v2).zarrFormat(3).create(Store.memory());
+        assertThat(v3.attributes().get("_FillValue")).isEqualTo(marker);
+        assertThat(Zarr.newArrayLike(v3).zarrFormat(2).create(Store.memory()).attributes())
+                .isEqualTo(v2.attributes());
     }
 }

@@ -5,7 +5,6 @@ import io.zarrjet.ZarrNode;
 import io.zarrjet.copy.job.Job;
 import io.zarrjet.io.Counters;
 import io.zarrjet.store.Store;
-import io.zarrjet.store.common.Keys;
 import java.util.List;
 
 /// One copy of an array or a hierarchy, with new chunks, shards, codecs or format, under a memory limit.
@@ -21,13 +20,10 @@ import java.util.List;
 /// [#pendingTasks] done by [#runTasks] anywhere, and calls [#finishPass]; and at last calls [#finish].
 ///
 /// Metadata is stored last, so no program opens an unfinished copy. Until then the destination holds
-/// [#STATE_FILE], and [CopyOptions#withResume] carries on from there. Damaged data and store failures throw a
+/// `.zarrjet-copy.json`, and [CopyOptions#withResume] carries on from there. Damaged data and store failures throw a
 /// [io.zarrjet.io.ZarrException], and an interrupt ends a call with [java.util.concurrent.CancellationException].
 public final class ZarrCopy implements AutoCloseable {
     /// The file at the root of an unfinished copy. The names of all its other temporary files there start with
-    /// `.zarrjet-copy` too.
-    public static final String STATE_FILE = Keys.COPY_STATE;
-
     private final Job job;
 
     private ZarrCopy(Job job) {

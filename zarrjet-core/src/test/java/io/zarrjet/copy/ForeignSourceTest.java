@@ -22,6 +22,7 @@ import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
 import io.zarrjet.npy.Npy;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.common.Keys;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -118,7 +119,7 @@ class ForeignSourceTest {
 
     @Test
     void aNameThatWouldLeaveTheGroupIsRefused() {
-        for (String name : List.of("..", "a/b", "zarr.json", "", ZarrCopy.STATE_FILE)) {
+        for (String name : List.of("..", "a/b", "zarr.json", "", Keys.COPY_STATE)) {
             assertThatThrownBy(() ->
                             run(new SourceNode.Group(Map.of(), Map.of(name, new SourceNode.Array(ramp(1)))), KEEP))
                     .isInstanceOf(UnsupportedFeatureException.class);

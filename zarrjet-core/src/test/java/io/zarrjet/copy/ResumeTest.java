@@ -25,6 +25,7 @@ import io.zarrjet.nd.Selection;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
+import io.zarrjet.store.common.Keys;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -224,11 +225,11 @@ class ResumeTest {
                 assertThat(lines.lines().limit(tasks).count()).isPositive();
                 process.destroyForcibly().waitFor();
             }
-            if (!Files.exists(to.resolve(ZarrCopy.STATE_FILE))) {
+            if (!Files.exists(to.resolve(Keys.COPY_STATE))) {
                 break;
             }
         }
-        if (Files.exists(to.resolve(ZarrCopy.STATE_FILE))) {
+        if (Files.exists(to.resolve(Keys.COPY_STATE))) {
             copy(from, to, SPILLING.withResume(true));
         }
         assertSame(Zarr.openArray(to).read(), ramp(SHAPE));

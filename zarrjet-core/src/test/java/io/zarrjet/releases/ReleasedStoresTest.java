@@ -13,6 +13,7 @@ import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
+import io.zarrjet.store.common.Keys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,7 +105,7 @@ class ReleasedStoresTest {
     /// Finishes a copy, checks the result, and gives the number of elements that it took from the source.
     private long resume(String name, CopyOptions options) throws IOException {
         Path destination = folder.resolve(name);
-        assertThat(destination.resolve(ZarrCopy.STATE_FILE)).exists();
+        assertThat(destination.resolve(Keys.COPY_STATE)).exists();
         SampleCopy source = new SampleCopy();
         try (Store store = Store.open(
                         destination.toString(), StoreOptions.defaults().withSync(false));

@@ -17,7 +17,7 @@ import net.imglib2.type.NativeType;
 /// `[z, y, x]` is the pixel at `(x, y, z)`.
 public final class ZarrImages {
     /// How many bytes of cells an image keeps unless told otherwise.
-    public static final long DEFAULT_CACHE_BYTES = 256L << 20;
+    private static final long DEFAULT_CACHE_BYTES = 256L << 20;
 
     private ZarrImages() {}
 

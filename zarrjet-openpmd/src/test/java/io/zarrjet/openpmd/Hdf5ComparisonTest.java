@@ -146,8 +146,13 @@ class Hdf5ComparisonTest {
 
     @ParameterizedTest
     @CsvSource({
-        "scaled, unsupported HDF5 filter \"scaleoffset\" (id 6)", "virtual, Virtual storage", "dangling, leads nowhere",
-        "loop, links lead to one another", "outside, leaves the file", "damaged, fails its fletcher32 checksum"
+        "scaled, unsupported HDF5 filter \"scaleoffset\" (id 6)",
+        "virtual, Virtual storage",
+        "dangling, leads nowhere",
+        "edges, edge chunks that skip the filters",
+        "loop, links lead to one another",
+        "outside, leaves the file",
+        "damaged, fails its fletcher32 checksum"
     })
     void whatCannotBeReadIsNamedAndLeavesTheRestReadable(String member, String problem) {
         try (Hdf5File file = Hdf5File.open(folder.resolve("odd.h5"))) {

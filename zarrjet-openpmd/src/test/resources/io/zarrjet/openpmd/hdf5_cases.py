@@ -2,6 +2,7 @@
 
 For each dataset in the group "cases" of a file, FILE.NAME.bin has what h5py reads, little-endian and packed.
 """
+import ctypes
 import os
 import sys
 
@@ -84,6 +85,12 @@ with h5py.File("odd.h5", "w") as file:
     layout = h5py.VirtualLayout((3,), "i8")
     layout[:] = h5py.VirtualSource(file["fine"])
     file.create_virtual_dataset("virtual", layout)
+    # h5py has no way to set this option, so the C library beneath it is called.
+    options = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
+    options.set_chunk((4,))
+    options.set_shuffle()
+    assert ctypes.CDLL(h5py.defs.__file__).H5Pset_chunk_opts(ctypes.c_int64(options.id), 2) == 0
+    h5py.h5d.create(file.id, b"edges", h5py.h5t.NATIVE_INT32, h5py.h5s.create_simple((10,)), options)
     file["dangling"] = h5py.SoftLink("/nowhere")
     file["loop"] = h5py.SoftLink("/loop")
     file["outside"] = h5py.ExternalLink("../other.h5", "/")

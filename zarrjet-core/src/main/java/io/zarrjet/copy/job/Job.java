@@ -21,6 +21,7 @@ import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.io.memory.Tally;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.common.Keys;
 import io.zarrjet.work.Control;
 import java.util.ArrayList;
 import java.util.List;
@@ -312,7 +313,7 @@ public final class Job implements AutoCloseable {
         }
         ends.spills().delete(state);
         store.deleteAll(Records.PREFIX);
-        store.delete(ZarrCopy.STATE_FILE, Condition.ALWAYS);
+        store.delete(Keys.COPY_STATE, Condition.ALWAYS);
     }
 
     @Override

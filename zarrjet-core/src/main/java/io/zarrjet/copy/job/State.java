@@ -1,6 +1,5 @@
 package io.zarrjet.copy.job;
 
-import io.zarrjet.copy.ZarrCopy;
 import io.zarrjet.format.Json;
 import io.zarrjet.format.JsonReader;
 import io.zarrjet.format.JsonWriter;
@@ -11,6 +10,7 @@ import io.zarrjet.io.ZarrException;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.common.Keys;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
@@ -33,7 +33,7 @@ record State(String id, String source, String options, String plan, String conte
     }
 
     static @Nullable State read(Store store) {
-        try (Snapshot found = store.open(ZarrCopy.STATE_FILE, ByteRange.ALL)) {
+        try (Snapshot found = store.open(Keys.COPY_STATE, ByteRange.ALL)) {
             if (found == null) {
                 return null;
             }
@@ -57,7 +57,7 @@ record State(String id, String source, String options, String plan, String conte
                     Json.string(document.get("contents"), "contents"),
                     Boolean.TRUE.equals(document.get("stored")));
         } catch (ZarrException e) {
-            throw e.at(store.locate(ZarrCopy.STATE_FILE));
+            throw e.at(store.locate(Keys.COPY_STATE));
         }
     }
 
@@ -77,7 +77,7 @@ record State(String id, String source, String options, String plan, String conte
                 contents,
                 "stored",
                 stored);
-        return store.put(ZarrCopy.STATE_FILE, ByteSource.of(JsonWriter.bytes(document)), condition);
+        return store.put(Keys.COPY_STATE, ByteSource.of(JsonWriter.bytes(document)), condition);
     }
 
     State asStored() {

@@ -192,7 +192,11 @@ public final class ArrayDraft {
         if (!dimensionNames.isEmpty()) {
             document.put("dimension_names", dimensionNames);
         }
-        return Stored.v3(Json.with(Json.copyOf(document), "attributes", attributes));
+        boolean forXarray = model != null
+                && model.zarrFormat() == 2
+                && model.attributes().containsKey(ArrayMetadata.DIMENSIONS_ATTRIBUTE);
+        return Stored.v3(Json.with(
+                Json.copyOf(document), "attributes", forXarray ? MissingValues.inV3(attributes, fill) : attributes));
     }
 
     private Stored v2(Layout layout) {
@@ -245,6 +249,10 @@ public final class ArrayDraft {
                 ? inheritedFormat() != 2
                         || Objects.requireNonNull(model).attributes().containsKey(ArrayMetadata.DIMENSIONS_ATTRIBUTE)
                 : dimensionNames.stream().anyMatch(Objects::nonNull);
-        return named ? Json.with(attributes, ArrayMetadata.DIMENSIONS_ATTRIBUTE, dimensionNames) : attributes;
+        if (!named) {
+            return attributes;
+        }
+        Map<String, @Nullable Object> kept = inheritedFormat() == 3 ? MissingValues.inV2(attributes, fill) : attributes;
+        return Json.with(kept, ArrayMetadata.DIMENSIONS_ATTRIBUTE, dimensionNames);
     }
 }

@@ -29,6 +29,8 @@ final class Headers {
     private static final Set<Integer> NEEDED = Set.of(1, 2, DATATYPE, 4, 5, 6, 7, LAYOUT, 11, ATTRIBUTE, 17, 21);
 
     private static final int SHARED = 2;
+    private static final int CHUNKED = 2;
+    private static final int UNFILTERED_EDGES = 1;
     private static final int SIGNATURE = 0x5244484f;
 
     private Headers() {}
@@ -48,6 +50,11 @@ final class Headers {
                 TypeVersions.lower(framed, 4);
             } else if (raw.type == ATTRIBUTE) {
                 TypeVersions.lowerInAttribute(framed.slice(4, body.limit()));
+            } else if (raw.type == LAYOUT
+                    && framed.get(4) >= 4
+                    && framed.get(5) == CHUNKED
+                    && (framed.get(6) & UNFILTERED_EDGES) != 0) {
+                throw new UnsupportedFeatureException("unsupported HDF5 feature: edge chunks that skip the filters");
             } else if (raw.type == LAYOUT && framed.get(4) == 5) {
                 // Version 5 only widens the chunks' sizes in the index, whose header gives their width.
                 framed.put(4, (byte) 4);
