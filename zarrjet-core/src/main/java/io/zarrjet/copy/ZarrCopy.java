@@ -23,7 +23,6 @@ import java.util.List;
 /// `.zarrjet-copy.json`, and [CopyOptions#withResume] carries on from there. Damaged data and store failures throw a
 /// [io.zarrjet.io.ZarrException], and an interrupt ends a call with [java.util.concurrent.CancellationException].
 public final class ZarrCopy implements AutoCloseable {
-    /// The file at the root of an unfinished copy. The names of all its other temporary files there start with
     private final Job job;
 
     private ZarrCopy(Job job) {

@@ -21,12 +21,12 @@ public final class ZarrImages {
 
     private ZarrImages() {}
 
-    /// As [#image(ArraySource, NativeType, long)], in whichever pixel type matches, with the default cache.
+    /// As [#image(ArraySource, NativeType, long)], in whichever pixel type matches, with a cache of 256 MiB.
     public static RandomAccessibleInterval<? extends NativeType<?>> image(ArraySource array) {
         return CachedCells.image(array, DEFAULT_CACHE_BYTES);
     }
 
-    /// As [#image(ArraySource, NativeType, long)], with the default cache.
+    /// As [#image(ArraySource, NativeType, long)], with a cache of 256 MiB.
     public static <T extends NativeType<T>> RandomAccessibleInterval<T> image(ArraySource array, T type) {
         return image(array, type, DEFAULT_CACHE_BYTES);
     }
