@@ -22,6 +22,7 @@ public final class Main {
 
     /// Runs one command and exits with its status.
     public static void main(String[] args) {
+        Warmup.startFor(args);
         Terminal terminal =
                 new Terminal(new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err), true);
         Interruption interruption = new Interruption();

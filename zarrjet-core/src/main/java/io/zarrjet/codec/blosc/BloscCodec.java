@@ -120,6 +120,10 @@ public final class BloscCodec implements BlockCodec {
             if (splits(block)) {
                 block = Math.clamp((long) Math.min(block, 256 << 10) * typeSize, 64 << 10, 1 << 20);
             }
+            if (!compressor.thorough) {
+                // The fast compressors look back 64 KiB at most, so a larger block would only leave the cache.
+                block = Math.min(block, Math.max(256 << 10, Math.min(typeSize, 16) << 16));
+            }
             // A block is only bit-shuffled if it has a multiple of 8 elements.
             block -= block % (8 * typeSize);
         }

@@ -102,28 +102,29 @@ public final class Strips {
         long[] shape = first.extents();
         long slot = first.byteSize() + PADDING;
         long row = shape[shape.length - 1] * first.dataType().itemSize();
-        long[] together = prepend(to - from, shape);
-        View callers = first.with(first.offset(), together, prepend(row, first.strides()));
+        long[] together = beforeLast(to - from, shape);
+        View callers = first.with(first.offset(), together, beforeLast(row, first.strides()));
         try (Scratch scratch = work.scratch((to - from) * slot)) {
             View chunk = View.over(first.dataType(), scratch.segment(), shape);
-            View strip = chunk.with(0, together, prepend(slot, chunk.strides()));
+            View strip = chunk.with(0, together, beforeLast(slot, chunk.strides()));
             if (gather) {
-                Copy.between(callers, strip);
+                Copy.inOrder(callers, strip);
             }
             for (int number = from; number < to; number++) {
                 job.run(number, Box.whole(chunk.with((number - from) * slot, shape, chunk.strides())));
             }
             if (!gather) {
-                Copy.between(strip, callers);
+                Copy.inOrder(strip, callers);
             }
             work.tally().countCopy((to - from) * first.byteSize());
         }
     }
 
-    private static long[] prepend(long value, long[] values) {
-        long[] longer = new long[values.length + 1];
-        longer[0] = value;
-        System.arraycopy(values, 0, longer, 1, values.length);
+    /// Inserts the axis that counts the chunks, so that C order runs along the caller's rows.
+    private static long[] beforeLast(long value, long[] values) {
+        long[] longer = Arrays.copyOf(values, values.length + 1);
+        longer[values.length] = values[values.length - 1];
+        longer[values.length - 1] = value;
         return longer;
     }
 }

@@ -11,10 +11,19 @@ public final class Copy {
     private Copy() {}
 
     public static void between(View source, View target) {
+        copy(source, target, true);
+    }
+
+    /// Copies in C order, for a caller who knows better than the target's strides which order suits the cache.
+    public static void inOrder(View source, View target) {
+        copy(source, target, false);
+    }
+
+    private static void copy(View source, View target, boolean anyOrder) {
         if (Shapes.isEmpty(target.extents())) {
             return;
         }
-        Walk walk = new Walk(source, target, true);
+        Walk walk = new Walk(source, target, anyOrder);
         if (target.dataType().isVariableLength()) {
             items(source, target, walk);
             return;

@@ -9,6 +9,7 @@ import io.zarrjet.store.Upload;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -110,14 +111,12 @@ final class FileUpload implements Upload {
             if (sync) {
                 channel.force(true);
             }
-            try (Store.Lock _ = KeyLock.take(target, sync)) {
-                if (!(condition instanceof Condition.Always) && !condition.holdsFor(Disk.version(target))) {
-                    return false;
+            if (!(condition.holdsFor(null) && Disk.version(target) == null && link())) {
+                try (Store.Lock _ = KeyLock.take(target, sync)) {
+                    if (!place(condition)) {
+                        return false;
+                    }
                 }
-                // Network file systems report a full disk only here.
-                channel.close();
-                Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
-                committed = true;
             }
             if (sync) {
                 Disk.syncFolder(Disk.folderOf(target));
@@ -126,6 +125,45 @@ final class FileUpload implements Upload {
         } catch (IOException e) {
             throw Disk.failure("write", target, e);
         }
+    }
+
+    /// Gives the file its name, under the key's lock. Only a first value can appear meanwhile, because that takes
+    /// no lock.
+    private boolean place(Condition condition) throws IOException {
+        String version = Disk.version(target);
+        if (version == null && condition.holdsFor(null)) {
+            if (link()) {
+                return true;
+            }
+            version = Disk.version(target);
+        }
+        if (!condition.holdsFor(version)) {
+            return false;
+        }
+        // Network file systems report a full disk only here.
+        channel.close();
+        Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+        committed = true;
+        return true;
+    }
+
+    /// Makes this the key's first value. A link fails if the name is taken, so it needs no lock. It also returns false
+    /// where the file system has no links, and then every writer goes through the lock.
+    private boolean link() throws IOException {
+        if (!sync) {
+            // Closing any descriptor makes a network file system report a full disk, and this one stays usable.
+            FileChannel.open(temporary, StandardOpenOption.WRITE).close();
+        }
+        try {
+            Files.createLink(target, temporary);
+        } catch (FileSystemException | UnsupportedOperationException e) {
+            return false;
+        }
+        committed = true;
+        try (FileChannel _ = channel) {
+            Files.deleteIfExists(temporary);
+        }
+        return true;
     }
 
     private void checkOpen() {

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 /// 4. To release, remove the lock file, and only then unlock it. So none is left behind, and one that a killed writer
 ///    did leave is simply used.
 ///
+/// A key's first value is made by a hard link instead, with or without this lock, where the file system has links.
+///
 /// Every release must keep to these steps and to the lock file's name, or writers of two releases would not exclude
 /// each other. The `1` in the name is the protocol's version.
 final class KeyLock implements Store.Lock {
