@@ -11,6 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -147,8 +148,8 @@ final class FileUpload implements Upload {
         return true;
     }
 
-    /// Makes this the key's first value. A link fails if the name is taken, so it needs no lock. It also returns false
-    /// where the file system has no links, and then every writer goes through the lock.
+    /// Makes this the key's first value. A link fails if the name is taken, so it needs no lock. It also returns
+    /// false where the file system has no links, and then every writer goes through the lock.
     private boolean link() throws IOException {
         if (!sync) {
             // Closing any descriptor makes a network file system report a full disk, and this one stays usable.
@@ -157,13 +158,24 @@ final class FileUpload implements Upload {
         try {
             Files.createLink(target, temporary);
         } catch (FileSystemException | UnsupportedOperationException e) {
-            return false;
+            // A network file system that repeats the request finds the name taken by this very file.
+            if (!isLinked()) {
+                return false;
+            }
         }
         committed = true;
         try (FileChannel _ = channel) {
             Files.deleteIfExists(temporary);
         }
         return true;
+    }
+
+    private boolean isLinked() throws IOException {
+        try {
+            return Files.isSameFile(target, temporary);
+        } catch (NoSuchFileException e) {
+            return false;
+        }
     }
 
     private void checkOpen() {
