@@ -42,9 +42,15 @@ final class Places {
     private static String canonical(String location) {
         Path path = local(location);
         String name = path == null
-                ? location
+                ? asS3(location)
                 : real(path.toAbsolutePath()).toString().replace(java.io.File.separatorChar, '/');
         return name.endsWith("/") ? name : name.concat("/");
+    }
+
+    /// The `s3://` form of an HTTP URL on AWS, where the bucket starts either the host or the path.
+    private static String asS3(String url) {
+        return url.replaceFirst("(?i)^https?://([^/]+)\\.s3[^/]*\\.amazonaws\\.com(/[^?#]*)?.*", "s3://$1$2")
+                .replaceFirst("(?i)^https?://s3[^/]*\\.amazonaws\\.com/([^?#]*).*", "s3://$1");
     }
 
     /// Follows links as far as the path exists.
