@@ -15,12 +15,10 @@ import io.zarrjet.nd.strided.View;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.common.MemoryStore;
+import io.zarrjet.store.common.SourceSnapshot;
 import io.zarrjet.work.Allowance;
 import io.zarrjet.work.Control;
 import io.zarrjet.work.Work;
-import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import java.nio.channels.WritableByteChannel;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -75,7 +73,7 @@ public final class StoredBytes {
                 shard.close();
             }
         }
-        return shard == null || bytes == null ? null : new Part(shard, bytes);
+        return shard == null || bytes == null ? null : new SourceSnapshot(bytes, shard.version(), shard);
     }
 
     /// Stores bytes, or with null, deletes them.
@@ -152,37 +150,5 @@ public final class StoredBytes {
             });
         }
         return freed.get();
-    }
-
-    private record Part(Snapshot shard, ByteSource bytes) implements Snapshot {
-        @Override
-        public long size() {
-            return bytes.size();
-        }
-
-        @Override
-        public void read(long position, MemorySegment into) {
-            bytes.read(position, into);
-        }
-
-        @Override
-        public @Nullable MemorySegment view(long position, long length) {
-            return bytes.view(position, length);
-        }
-
-        @Override
-        public void transferTo(long position, long length, WritableByteChannel target) throws IOException {
-            bytes.transferTo(position, length, target);
-        }
-
-        @Override
-        public @Nullable String version() {
-            return shard.version();
-        }
-
-        @Override
-        public void close() {
-            shard.close();
-        }
     }
 }

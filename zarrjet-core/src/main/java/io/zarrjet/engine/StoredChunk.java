@@ -4,9 +4,9 @@ import io.zarrjet.codec.chain.ShardCodec;
 import io.zarrjet.codec.chain.ShardIndex;
 import io.zarrjet.codec.chain.StoredShard;
 import io.zarrjet.io.ByteRange;
-import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.store.Snapshot;
+import io.zarrjet.store.common.Streams;
 import io.zarrjet.work.Work;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /// A snapshot of a chunk or shard that counts what is read from it.
 public final class StoredChunk implements Snapshot, ShardIndex.Keeper {
-    /// Bytes that are carried over from a remote value are fetched in pieces of this size.
-    private static final long CARRY_BYTES = 16L << 20;
-
     private final Snapshot snapshot;
     private final Work work;
     private final long hintStart;
@@ -77,12 +74,8 @@ public final class StoredChunk implements Snapshot, ShardIndex.Keeper {
             snapshot.transferTo(position, length, target);
             return;
         }
-        try (Scratch stage = work.scratch(Math.min(length, CARRY_BYTES))) {
-            for (long done = 0; done < length; done += CARRY_BYTES) {
-                MemorySegment window = stage.segment().asSlice(0, Math.min(CARRY_BYTES, length - done));
-                read(position + done, window);
-                ByteSource.of(window).transferTo(0, window.byteSize(), target);
-            }
+        try (Scratch stage = work.scratch(Math.min(length, Streams.CARRY_BYTES))) {
+            Streams.carry(this, position, length, stage.segment(), target);
         }
     }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryStore implements Store {
     private static final long MAX_HEAP_VALUE = 1L << 20;
 
-    private final ConcurrentSkipListMap<String, Value> values = new ConcurrentSkipListMap<>();
+    private final ConcurrentSkipListMap<String, Snapshot> values = new ConcurrentSkipListMap<>();
     private long versions;
 
     @Override
@@ -37,7 +37,7 @@ public final class MemoryStore implements Store {
             if (!holds(key, condition)) {
                 return false;
             }
-            values.put(key, new Value(bytes.asReadOnly(), Long.toString(++versions)));
+            values.put(key, new SourceSnapshot(ByteSource.of(bytes.asReadOnly()), Long.toString(++versions), null));
             return true;
         }
     }
@@ -52,7 +52,7 @@ public final class MemoryStore implements Store {
     }
 
     private boolean holds(String key, Condition condition) {
-        Value old = values.get(key);
+        Snapshot old = values.get(key);
         return condition.holdsFor(old == null ? null : old.version());
     }
 
@@ -75,25 +75,5 @@ public final class MemoryStore implements Store {
     @Override
     public String locate(String key) {
         return "memory:/" + key;
-    }
-
-    private record Value(MemorySegment bytes, String version) implements Snapshot {
-        @Override
-        public long size() {
-            return bytes.byteSize();
-        }
-
-        @Override
-        public void read(long position, MemorySegment into) {
-            MemorySegment.copy(bytes, position, into, 0, into.byteSize());
-        }
-
-        @Override
-        public MemorySegment view(long position, long length) {
-            return bytes.asSlice(position, length);
-        }
-
-        @Override
-        public void close() {}
     }
 }

@@ -6,10 +6,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.channels.WritableByteChannel;
 import java.util.concurrent.ArrayBlockingQueue;
 
-/// Moves bytes between streams, which take only arrays, and segments, through windows that are used again.
+/// Moves bytes between streams or channels and segments, through windows that are used again.
 public final class Streams {
+    /// The size of the pieces in which a remote value is [carried][#carry], each of which costs a request.
+    public static final long CARRY_BYTES = 16L << 20;
+
     // The most that a socket delivers in one call, and small enough to stay in the processor's cache.
     private static final int WINDOW = 128 << 10;
     private static final ArrayBlockingQueue<byte[]> IDLE = new ArrayBlockingQueue<>(32);
@@ -45,6 +49,17 @@ public final class Streams {
             return done;
         } finally {
             var _ = IDLE.offer(window);
+        }
+    }
+
+    /// Writes a range of a source to a channel, with one read for each filling of `stage`.
+    public static void carry(
+            ByteSource source, long position, long length, MemorySegment stage, WritableByteChannel target)
+            throws IOException {
+        for (long done = 0; done < length; done += stage.byteSize()) {
+            MemorySegment window = stage.asSlice(0, Math.min(stage.byteSize(), length - done));
+            source.read(position + done, window);
+            ByteSource.of(window).transferTo(0, window.byteSize(), target);
         }
     }
 
