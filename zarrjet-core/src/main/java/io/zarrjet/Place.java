@@ -8,6 +8,7 @@ import io.zarrjet.format.Opening;
 import io.zarrjet.format.Stored;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.file.FileStore;
+import java.io.File;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,12 +23,16 @@ record Place(Store store, boolean owned) {
     }
 
     static Place of(String location, ZarrOptions options) {
+        // Most likely an unset variable, which must not overwrite the working folder.
+        if (location.isEmpty()) {
+            throw new IllegalArgumentException("the location is empty; the working folder is \".\"");
+        }
         return new Place(Store.open(withoutDocument(location), options.store()), true);
     }
 
     static Place of(Path path, ZarrOptions options) {
         if (path.getFileSystem().equals(FileSystems.getDefault())) {
-            return of(path.toString(), options);
+            return of(path.toString().isEmpty() ? "." : path.toString(), options);
         }
         boolean document = DOCUMENTS.contains(String.valueOf(path.getFileName()));
         return new Place(
@@ -48,7 +53,7 @@ record Place(Store store, boolean owned) {
             }
             if (start > 0 && location.startsWith(name, start)) {
                 char before = location.charAt(start - 1);
-                if (before == '/' || before == java.io.File.separatorChar) {
+                if (before == '/' || before == File.separatorChar) {
                     return location.substring(0, Math.max(1, start - 1)).concat(location.substring(end));
                 }
             }

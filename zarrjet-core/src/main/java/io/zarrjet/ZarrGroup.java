@@ -2,6 +2,7 @@ package io.zarrjet;
 
 import io.zarrjet.engine.Epochs;
 import io.zarrjet.format.Creation;
+import io.zarrjet.format.Deletion;
 import io.zarrjet.format.GroupMetadata;
 import io.zarrjet.format.Hierarchy;
 import io.zarrjet.format.Json;
@@ -17,8 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /// A group: attributes, and named arrays and groups.
 ///
-/// A path is names joined by `/`, relative to this group. One that is empty, or has an empty name, `.` or `..`, is
-/// refused with [IllegalArgumentException]. Children get this group's options, and need no closing.
+/// A path is names joined by `/`, relative to this group, and a slash at either end is ignored. One that is empty, or
+/// has an empty name, `.` or `..`, is refused with [IllegalArgumentException], as is a new node with a name that Zarr
+/// or this library reserves. Children get this group's options, and need no closing.
 ///
 /// A read-only group with consolidated metadata answers from that alone, without a request. A writable one reads each
 /// node's own documents, and its changes keep all consolidated metadata above them fresh.
@@ -113,11 +115,11 @@ public final class ZarrGroup extends ZarrNode {
     /// Deletes the array or group at a path, with everything in its folder. If the process is killed meanwhile, the
     /// node is either whole or gone, and deleting or creating it again clears what is left.
     ///
-    /// @return false, with no file deleted, if there is no node
+    /// @return false, with no file deleted, if there is neither a node nor what a killed writer left of one
     public boolean delete(String path) {
         checkWritable();
         try {
-            return Creation.delete(node(), path);
+            return Deletion.delete(node(), path);
         } finally {
             Epochs.outdateAll();
         }

@@ -9,7 +9,6 @@ import io.zarrjet.store.Store;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /// An array or a group in a store. Any number of threads may use it at once.
@@ -20,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class ZarrNode implements AutoCloseable permits ZarrArray, ZarrGroup {
     private final Node node;
     private final ZarrOptions options;
-    private final AtomicBoolean ownsStore;
+    private volatile boolean ownsStore;
 
     ZarrNode(Node node, ZarrOptions options, boolean ownsStore) {
         this.node = node;
         this.options = options;
-        this.ownsStore = new AtomicBoolean(ownsStore);
+        this.ownsStore = ownsStore;
     }
 
     static ZarrNode of(Node node, ZarrOptions options, boolean ownsStore) {
@@ -57,7 +56,7 @@ public abstract sealed class ZarrNode implements AutoCloseable permits ZarrArray
         return node.location();
     }
 
-    /// The store that holds this node.
+    /// The store that holds this node. Calls on it are not bound by the [#options], and pass by the caches.
     public final Store store() {
         return node.store();
     }
@@ -123,16 +122,19 @@ public abstract sealed class ZarrNode implements AutoCloseable permits ZarrArray
     /// Reads the metadata again.
     ///
     /// @throws io.zarrjet.io.NodeNotFoundException if the node is gone
-    public void refresh() {
+    public final void refresh() {
         node.reload(usesConsolidated(options));
     }
 
     /// Closes the store if this node was opened or created from a path or URL, which finishes a zip file. The nodes
     /// that a group gave out cannot be used after that. A store that the caller passed in stays open.
+    ///
+    /// @throws io.zarrjet.io.ZarrException if a zip file cannot be saved. Closing may then be tried again.
     @Override
-    public void close() {
-        if (ownsStore.getAndSet(false)) {
+    public final void close() {
+        if (ownsStore) {
             store().close();
+            ownsStore = false;
         }
     }
 }

@@ -63,7 +63,7 @@ class GroupTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "/", "..", "a/../../b", "a//b", "zarr.json", "__x"})
+    @ValueSource(strings = {"", "/", "..", "a/../../b", "a//b", "zarr.json", "__x", ".zarrjet-copy.json"})
     void aPathThatLeavesTheGroupOrIsReservedIsRefused(String path) {
         ZarrGroup root = Zarr.createGroup(Store.memory());
         assertThatThrownBy(() -> root.createGroup(path)).isInstanceOf(IllegalArgumentException.class);
@@ -184,7 +184,7 @@ class GroupTest {
                         .overwrite(true)
                         .create(store))
                 .isInstanceOf(UnsupportedFeatureException.class);
-        assertThat(store.keys()).containsExactly(".zarray");
+        assertThat(store.keys()).containsExactly(".zarray", ".zattrs");
     }
 
     @Test
@@ -194,7 +194,7 @@ class GroupTest {
         for (boolean done = false; !done; ) {
             WatchedStore store = new WatchedStore();
             Map<String, Object> old = small().create(store).metadata();
-            store.with("c/0/0", "x").with("c/1/1", "x").changesLeft = kills;
+            store.with("c/0/0", "x").with("c/1/1", "x").with("é", "sorts last").changesLeft = kills;
             try {
                 next.create(store);
                 done = true;

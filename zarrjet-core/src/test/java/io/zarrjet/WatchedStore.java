@@ -24,6 +24,7 @@ final class WatchedStore implements Store {
     boolean deniesAbsent;
     boolean local;
     int changesLeft = Integer.MAX_VALUE;
+    Runnable beforeChange = () -> {};
 
     WatchedStore with(String key, String text) {
         inner.put(key, ByteSource.of(text.replace('\'', '"').getBytes(StandardCharsets.UTF_8)), Condition.ALWAYS);
@@ -65,6 +66,7 @@ final class WatchedStore implements Store {
     }
 
     private void change() {
+        beforeChange.run();
         if (changesLeft-- <= 0) {
             throw new StoreException("killed");
         }

@@ -68,10 +68,15 @@ final class Consolidation {
 
     /// Brings every copy of the node at a prefix up to date, after it was created, changed or deleted.
     static void refresh(Store store, String prefix, int format) {
+        refresh(store, prefix, format, false);
+    }
+
+    /// @param deep whether the node may be a group that came with descendants, which are then entered too
+    static void refresh(Store store, String prefix, int format, boolean deep) {
         Level level = new Level(store, prefix, "");
         // A v2 group's attributes are among its own copies.
         if (format == 2 && new Probe(store, prefix).has(Stored.ZMETADATA)) {
-            refreshIn(level, format);
+            refreshIn(level, format, deep);
         }
         for (level = level.up(); level != null; level = level.up()) {
             Probe probe = new Probe(level.store, level.prefix);
@@ -89,12 +94,12 @@ final class Consolidation {
                 return;
             }
             if (document != null && entries(format, document) != null) {
-                refreshIn(level, format);
+                refreshIn(level, format, deep);
             }
         }
     }
 
-    private static void refreshIn(Level level, int format) {
+    private static void refreshIn(Level level, int format, boolean deep) {
         Probe node = new Probe(level.store, level.prefix + level.path);
         List<@Nullable Stored> saved = new ArrayList<>();
         do {
@@ -106,22 +111,25 @@ final class Consolidation {
                 Map<String, @Nullable Object> written = old == null ? null : entries(format, old);
                 return old == null || written == null
                         ? null
-                        : withEntries(format, old, edit(level, format, written, now));
+                        : withEntries(format, old, edit(level, format, written, now, deep));
             });
         } while (saved.size() < MAX_ROUNDS && !Objects.equals(saved.getLast(), node.find(format, true)));
     }
 
     private static Map<String, @Nullable Object> edit(
-            Level level, int format, Map<String, @Nullable Object> written, @Nullable Stored now) {
+            Level level, int format, Map<String, @Nullable Object> written, @Nullable Stored now, boolean deep) {
         Map<String, @Nullable Object> entries = new TreeMap<>(BY_DEPTH);
         entries.putAll(written);
-        if (now == null || now.isArray()) {
+        if (now == null || now.isArray() || deep) {
             entries.keySet().removeIf(key -> (key + "/").startsWith(level.path));
         }
         if (now == null) {
             return entries;
         }
         put(entries, level.path, now);
+        if (deep && !now.isArray()) {
+            collect(level.store, level.prefix, level.path, format, entries, 0);
+        }
         // Readers need the groups in between, which a writer that ignores copies may have made.
         for (int end = level.path.indexOf('/'); end + 1 < level.path.length(); end = level.path.indexOf('/', end + 1)) {
             String path = level.path.substring(0, end);

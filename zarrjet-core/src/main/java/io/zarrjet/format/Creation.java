@@ -7,22 +7,16 @@ import io.zarrjet.io.ZarrException;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.common.Keys;
-import io.zarrjet.store.file.FileStore;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/// Creates and deletes nodes, in an order that is safe against a kill at any point.
+/// Creates nodes, so that a kill at any point leaves a whole one or none, and so that of several writers one wins.
 ///
-/// 1. To delete, store a marker, which says that the folder was a node and may be cleared by the next writer.
-/// 2. Delete the metadata, also of the nodes beneath, so that no reader takes deleted chunks for fill values.
-/// 3. Delete the rest, the marker last.
-/// 4. Only then store new metadata, which therefore never describes old chunks.
+/// 1. Finish any [Deletion] of what is in the way, so that new metadata never describes old chunks.
+/// 2. In Zarr v2, store `.zattrs` if it is absent, even with no attributes. Go on only if it now says what was wanted.
+///    Nobody replaces it, so whoever wins the next step has the right one.
+/// 3. Store the document that makes it a node, if that is absent.
 public final class Creation {
-    private static final Set<String> DOCUMENTS =
-            Set.of(Stored.ZARR_JSON, Stored.ZARRAY, Stored.ZGROUP, Stored.ZATTRS, Stored.ZMETADATA, Keys.DELETING);
-
     private Creation() {}
 
     /// Stores a new node.
@@ -30,24 +24,33 @@ public final class Creation {
     /// @throws NodeExistsException if a node is there and `overwrite` is false; or if other files are there, unless
     ///     a group is simply added to them
     public static Node create(Store store, String prefix, NodeMetadata metadata, boolean overwrite) {
+        return create(store, prefix, metadata, overwrite, false);
+    }
+
+    /// @param anyAttributes whether to accept attributes that another writer has begun the node with
+    private static Node create(
+            Store store, String prefix, NodeMetadata metadata, boolean overwrite, boolean anyAttributes) {
         if (!store.traits().isWritable()) {
             throw new UnsupportedFeatureException("this store is read-only").at(Node.location(store, prefix));
         }
         Stored stored = metadata.stored();
         // Whatever can be refused is refused before anything is deleted.
         byte[] document = JsonWriter.bytes(stored.document());
-        byte[] attributes = stored.zarrFormat() == 3 || stored.attributes().isEmpty()
-                ? null
-                : JsonWriter.bytes(stored.attributes());
-        makeRoom(store, prefix, stored.zarrFormat(), stored.isArray(), overwrite);
+        byte[] attributes = stored.zarrFormat() == 3 ? null : JsonWriter.bytes(stored.attributes());
+        boolean adoptsFiles = makeRoom(store, prefix, stored.zarrFormat(), stored.isArray(), overwrite);
+        if (attributes != null && !claim(store, prefix.concat(Stored.ZATTRS), attributes) && !anyAttributes) {
+            throw new Probe(store, prefix).format(2) != 0 ? exists(store, prefix) : unfinished(store, prefix);
+        }
         if (!store.put(prefix.concat(stored.fileName()), ByteSource.of(document), Condition.IF_ABSENT)) {
             throw exists(store, prefix);
         }
-        if (attributes != null) {
-            store.put(prefix + Stored.ZATTRS, ByteSource.of(attributes), Condition.ALWAYS);
-        }
-        Consolidation.refresh(store, prefix, stored.zarrFormat());
+        Consolidation.refresh(store, prefix, stored.zarrFormat(), adoptsFiles);
         return new Node(store, prefix, metadata, null);
+    }
+
+    private static boolean claim(Store store, String key, byte[] attributes) {
+        return store.put(key, ByteSource.of(attributes), Condition.IF_ABSENT)
+                || JsonReader.object(attributes).equals(Documents.read(store, key));
     }
 
     /// Makes sure that nothing is at a prefix, as [#create] does for an array.
@@ -60,28 +63,30 @@ public final class Creation {
     public static void publish(Node node) {
         Stored stored = node.metadata().stored();
         if (stored.zarrFormat() == 2 && !stored.attributes().isEmpty()) {
-            node.store()
-                    .put(
-                            node.prefix() + Stored.ZATTRS,
-                            ByteSource.of(JsonWriter.bytes(stored.attributes())),
-                            Condition.ALWAYS);
+            replace(node, Stored.ZATTRS, stored.attributes());
         }
-        node.store()
-                .put(
-                        node.prefix().concat(stored.fileName()),
-                        ByteSource.of(JsonWriter.bytes(stored.document())),
-                        Condition.ALWAYS);
+        replace(node, stored.fileName(), stored.document());
+    }
+
+    private static void replace(Node node, String name, Map<String, @Nullable Object> document) {
+        node.store().put(node.prefix().concat(name), ByteSource.of(JsonWriter.bytes(document)), Condition.ALWAYS);
     }
 
     /// Enters a published node and all beneath it in any consolidated metadata above.
     public static void announce(Store store, String prefix, int zarrFormat) {
-        Consolidation.refresh(store, prefix, zarrFormat);
+        Consolidation.refresh(store, prefix, zarrFormat, true);
     }
 
-    private static void makeRoom(Store store, String prefix, int zarrFormat, boolean isArray, boolean overwrite) {
-        boolean listable = store.traits().isListable();
-        if (listable && isEmpty(store, prefix)) {
-            return;
+    /// Returns whether files stay that a new group will hold.
+    private static boolean makeRoom(Store store, String prefix, int zarrFormat, boolean isArray, boolean overwrite) {
+        Contents contents = Contents.of(store, prefix);
+        if (contents == Contents.ATTRIBUTES && overwrite) {
+            store.delete(prefix + Stored.ZATTRS, Condition.ALWAYS);
+        } else if (contents == Contents.ATTRIBUTES && zarrFormat == 3) {
+            throw unfinished(store, prefix);
+        }
+        if (contents == Contents.NOTHING || contents == Contents.ATTRIBUTES) {
+            return false;
         }
         Probe probe = new Probe(store, prefix);
         int found = probe.format(zarrFormat);
@@ -94,23 +99,20 @@ public final class Creation {
                     .at(Node.location(store, prefix));
         }
         if (found != 0 || copying || probe.has(Keys.DELETING)) {
-            clear(store, prefix, found);
-        } else if (listable && (overwrite || isArray)) {
+            Deletion.clear(store, prefix, found);
+            return false;
+        }
+        if (contents == Contents.OTHER && (overwrite || isArray)) {
             throw new NodeExistsException("the folder is not empty, and is no Zarr array or group, so it is left alone")
                     .at(Node.location(store, prefix));
         }
+        return contents == Contents.OTHER;
     }
 
-    private static boolean isEmpty(Store store, String prefix) {
-        try (Stream<Store.Entry> listing = store.list(prefix, true)) {
-            for (Iterator<Store.Entry> entries = listing.iterator(); entries.hasNext(); ) {
-                String key = entries.next().key();
-                if (!FileStore.isLeftover(key) && !Keys.isLitter(key)) {
-                    return false;
-                }
-            }
-            return true;
-        }
+    private static ZarrException unfinished(Store store, String prefix) {
+        return new NodeExistsException("another writer has begun a node here, or was killed at that; ask to overwrite"
+                        + " it, or delete its .zattrs")
+                .at(Node.location(store, prefix));
     }
 
     private static ZarrException exists(Store store, String prefix) {
@@ -128,8 +130,8 @@ public final class Creation {
                     "a v" + format + " group cannot hold a v" + metadata.zarrFormat() + " node: " + group.location());
         }
         for (String name : prefix.substring(group.prefix().length()).split("/")) {
-            if (DOCUMENTS.contains(name) || (format == 3 && name.startsWith("__"))) {
-                throw new IllegalArgumentException("Zarr reserves the name " + Json.show(name));
+            if (Keys.isReserved(name) || (format == 3 && name.startsWith("__"))) {
+                throw new IllegalArgumentException("the name " + Json.show(name) + " is reserved");
             }
         }
         int end = prefix.indexOf('/', group.prefix().length()) + 1;
@@ -144,7 +146,7 @@ public final class Creation {
         Stored found = probe.find(format, false);
         if (found == null) {
             try {
-                create(store, prefix, GroupMetadata.of(format, Json.of()), false);
+                create(store, prefix, GroupMetadata.of(format, Json.of()), false, true);
                 return;
             } catch (NodeExistsException e) {
                 // Another writer may have made the same group just now.
@@ -154,75 +156,6 @@ public final class Creation {
         if (found == null || found.isArray()) {
             throw new NodeExistsException("this is no v" + format + " group, so nothing can be created beneath it")
                     .at(Node.location(store, prefix));
-        }
-    }
-
-    /// Deletes a node beneath a group with all that it holds, and says whether there was one.
-    public static boolean delete(Node group, String path) {
-        String prefix = Hierarchy.resolve(group, path);
-        int format = group.metadata().zarrFormat();
-        Probe probe = new Probe(group.store(), prefix);
-        int found = probe.format(format);
-        if (found == 0 && !probe.has(Keys.DELETING)) {
-            // Copies may outlive a node that something else deleted.
-            Consolidation.refresh(group.store(), prefix, format);
-            return false;
-        }
-        clear(group.store(), prefix, found);
-        return true;
-    }
-
-    /// @param format that of the node, or 0 where a killed writer already deleted its metadata
-    private static void clear(Store store, String prefix, int format) {
-        if (!store.traits().isListable()) {
-            throw new UnsupportedFeatureException("this store cannot list, so a node cannot be deleted from it")
-                    .at(Node.location(store, prefix));
-        }
-        if (isLink(store, prefix)) {
-            // The link goes in one step. What it points to may belong to other hierarchies too.
-            store.deleteAll(prefix);
-        } else {
-            store.put(prefix + Keys.DELETING, ByteSource.of(new byte[] {'\n'}), Condition.ALWAYS);
-            boolean array = new Probe(store, prefix).has(Stored.ZARRAY);
-            deleteDocuments(store, prefix);
-            if (!array) {
-                deleteDocumentsBeneath(store, prefix, 0);
-            }
-        }
-        for (int copied = 2; copied <= 3; copied++) {
-            if (format == 0 || format == copied) {
-                Consolidation.refresh(store, prefix, copied);
-            }
-        }
-        store.deleteAll(prefix);
-    }
-
-    private static boolean isLink(Store store, String prefix) {
-        return store instanceof FileStore files && files.isLink(prefix);
-    }
-
-    private static void deleteDocuments(Store store, String prefix) {
-        for (String name : List.of(Keys.COPY_STATE, Stored.ZMETADATA, Stored.ZARRAY, Stored.ZGROUP, Stored.ZARR_JSON)) {
-            store.delete(prefix + name, Condition.ALWAYS);
-        }
-    }
-
-    /// Arrays in a group can be opened by their own paths. Children go before their parents, so that a second try
-    /// finds those that a killed writer left.
-    private static void deleteDocumentsBeneath(Store store, String prefix, int depth) {
-        Hierarchy.checkDepth(depth, store, prefix);
-        for (String name : Hierarchy.folders(store, prefix)) {
-            String child = prefix + name + "/";
-            if (isLink(store, child)) {
-                continue;
-            }
-            Probe probe = new Probe(store, child);
-            if (probe.has(Stored.ZARR_JSON) || probe.has(Stored.ZGROUP)) {
-                deleteDocumentsBeneath(store, child, depth + 1);
-                deleteDocuments(store, child);
-            } else if (probe.has(Stored.ZARRAY)) {
-                deleteDocuments(store, child);
-            }
         }
     }
 }

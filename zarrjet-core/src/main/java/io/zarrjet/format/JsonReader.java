@@ -29,6 +29,7 @@ public final class JsonReader {
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(Limits.NESTING + 1)
                     .maxNumberLength(Limits.NUMBER_LENGTH)
+                    .maxNameLength(Limits.DOCUMENT_BYTES)
                     .maxStringLength(Limits.DOCUMENT_BYTES)
                     .build())
             .build();

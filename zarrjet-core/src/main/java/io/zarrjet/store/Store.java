@@ -3,29 +3,36 @@ package io.zarrjet.store;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.store.common.Keys;
 import io.zarrjet.store.common.MemoryStore;
 import io.zarrjet.store.common.SpooledUpload;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A map from keys to byte strings. Calls block, and any number of threads may make them at once.
 ///
-/// A key is a list of names joined by `/`, with no empty name, `.` or `..`. A prefix is empty or ends in `/`. Only "not
-/// found" means absent: any other failure is a [io.zarrjet.io.StoreException].
+/// A key is a list of names joined by `/`, with no empty name, `.` or `..`. A prefix is empty or ends in `/`. Anything
+/// else is an [IllegalArgumentException]. Only "not found" means absent: any other failure is a
+/// [io.zarrjet.io.StoreException]. A store that is not [StoreTraits#isWritable] refuses every change with an
+/// [UnsupportedFeatureException].
+///
+/// Later releases add only methods that have defaults. A store that wraps another should forward those too.
 public interface Store extends AutoCloseable {
     /// A new, empty store in memory.
     static Store memory() {
         return new MemoryStore();
     }
 
-    /// The store at a folder, a zip file or a URL. Opening changes nothing, and the folder need not exist yet.
+    /// The store at a folder, a zip file or a URL. Opening changes nothing, and the folder need not exist yet. The
+    /// empty path is the working folder.
     ///
     /// @throws io.zarrjet.io.UnsupportedFeatureException if nothing handles the URL's scheme
     static Store open(String location, StoreOptions options) {
         return Locations.open(location, options);
     }
 
-    /// Opens one version of a value, or returns null if there is none.
+    /// Opens one version of a value, or returns null if there is none. Close the result.
     ///
     /// @param hint the range that will be read first. A remote store fetches it with the same request, and serves
     ///     it through [Snapshot#view].
@@ -34,6 +41,7 @@ public interface Store extends AutoCloseable {
 
     /// Replaces a value atomically: readers see all of the old one or all of the new one, also after a failure.
     ///
+    /// @param value valid only until this returns, and perhaps larger than memory
     /// @return false, with nothing changed, if the condition does not hold
     boolean put(String key, ByteSource value, Condition condition);
 
@@ -68,8 +76,8 @@ public interface Store extends AutoCloseable {
     }
 
     /// Keeps all other writers, in any process, away from a key until the lock is closed. The holding thread may
-    /// still write. By default it does nothing: writers then rely on conditions, and repeat their work when they
-    /// clash.
+    /// still write, and lock the key again. By default it does nothing: writers then rely on conditions, and repeat
+    /// their work when they clash.
     default Lock lock(String key) {
         return () -> {};
     }
@@ -82,10 +90,15 @@ public interface Store extends AutoCloseable {
     }
 
     /// Removes everything under a prefix. It is not atomic.
+    ///
+    /// While a node is deleted, a value named `~zarrjet-deleting1` lies directly under its prefix. That goes last,
+    /// so that the next writer can tell what a killed one left from somebody's files.
     default void deleteAll(String prefix) {
+        String marker = prefix.concat(Keys.DELETING);
         try (Stream<Entry> entries = list(prefix, true)) {
-            entries.forEach(entry -> delete(entry.key(), Condition.ALWAYS));
+            entries.map(Entry::key).filter(key -> !key.equals(marker)).forEach(key -> delete(key, Condition.ALWAYS));
         }
+        delete(marker, Condition.ALWAYS);
     }
 
     /// The store one level up, or null if there is none. Consolidated metadata above a node is found through it.
@@ -93,24 +106,67 @@ public interface Store extends AutoCloseable {
         return null;
     }
 
-    /// Releases what the store holds. A zip file is whole only once it is closed.
+    /// Releases what the store holds. A zip file gets its changes only now. It may be called again, which after a
+    /// failure is another try, and else does nothing.
     @Override
     default void close() {}
 
-    /// One item of a listing.
-    ///
-    /// @param key the full key, or a prefix, which ends in `/`
-    /// @param size the value's length, and 0 for a prefix
-    /// @param version as [Snapshot#version] would give it, where the listing tells
-    record Entry(String key, long size, @Nullable String version) {
+    /// One item of a listing. Immutable.
+    final class Entry {
+        private final String key;
+        private final long size;
+        private final @Nullable String version;
+
+        /// Describes a value, or with a size of 0 and no version, a prefix.
+        public Entry(String key, long size, @Nullable String version) {
+            this.key = key;
+            this.size = size;
+            this.version = version;
+        }
+
+        /// The full key, or a prefix, which ends in `/`.
+        public String key() {
+            return key;
+        }
+
+        /// The value's length, and 0 for a prefix.
+        public long size() {
+            return size;
+        }
+
+        /// What [Snapshot#version] would give, or null where the listing does not tell.
+        public @Nullable String version() {
+            return version;
+        }
+
         /// Whether this names a prefix and not a value.
         public boolean isPrefix() {
             return key.endsWith("/");
         }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Entry entry
+                    && key.equals(entry.key)
+                    && size == entry.size
+                    && Objects.equals(version, entry.version);
+        }
+
+        @Override
+        public int hashCode() {
+            return key.hashCode();
+        }
+
+        @Override
+        public String toString() {
+            return isPrefix() ? key : key + " (" + size + " bytes)";
+        }
     }
 
-    /// A store that holds another one under the prefix `name + "/"`. It shares that one's resources: do not close
-    /// it.
+    /// The place of a store in the one above it.
+    ///
+    /// @param store shares the resources of the store beneath it, and must not be closed
+    /// @param name the prefix there, without its `/`
     record Parent(Store store, String name) {}
 
     /// A held [Store#lock]. The thread that took it closes it.

@@ -49,17 +49,22 @@ record S3Store(Bucket bucket, Downloads downloads, String root) implements Store
         return new Write(bucket, root + Keys.check(key), condition).delete();
     }
 
-    /// Removes folder markers too. Objects go one by one: servers disagree on the checksum that a bulk delete
-    /// needs.
+    /// Removes folder markers too. Objects go one by one, because servers disagree on the checksum that a request
+    /// to delete many must carry.
     @Override
     public void deleteAll(String prefix) {
+        String marker = root + prefix + Keys.DELETING;
         pages(prefix, true).forEach(page -> {
-            List<S3Object> objects = page.contents();
+            List<String> keys = page.contents().stream()
+                    .map(S3Object::key)
+                    .filter(key -> !key.equals(marker))
+                    .toList();
             Batch.run(
-                    objects.size(),
+                    keys.size(),
                     traits().concurrency(),
-                    i -> new Write(bucket, objects.get(i).key(), Condition.ALWAYS).delete());
+                    i -> new Write(bucket, keys.get(i), Condition.ALWAYS).delete());
         });
+        new Write(bucket, marker, Condition.ALWAYS).delete();
     }
 
     @Override

@@ -5,8 +5,8 @@ import java.util.stream.Stream;
 
 /// Checks that keep every key inside its store's root.
 public final class Keys {
-    /// The name of the value that marks a node as being deleted. It sorts after other names, so that a store
-    /// deletes it last. The `1` is the protocol's version.
+    /// The name of the value that marks a node as being deleted, which [Store#deleteAll] removes last. The `1` is
+    /// the protocol's version.
     public static final String DELETING = "~zarrjet-deleting1";
 
     /// What the names of an unfinished copy's own files start with.
@@ -26,6 +26,11 @@ public final class Keys {
             case "zarr.json", ".zarray", ".zgroup", ".zattrs", ".zmetadata" -> true;
             default -> false;
         };
+    }
+
+    /// Whether a name is a document's, or is kept for this library's own files now and in later releases.
+    public static boolean isReserved(String name) {
+        return isDocument(name) || name.startsWith(".zarrjet-") || name.startsWith("~zarrjet-");
     }
 
     /// Whether a key names a file that a desktop leaves in the folders that it shows or copies.

@@ -28,6 +28,7 @@ final class Archive {
     /// The comment of a zip whose keys start at its top, however much it looks like a zipped folder.
     static final byte[] ROOTED = "Zarr store at the top level (Zarrjet zip 1)".getBytes(StandardCharsets.US_ASCII);
 
+    private static final int MAX_CLASHES = 50;
     private static final AtomicLong OPENINGS = new AtomicLong();
 
     private final long number = OPENINGS.incrementAndGet();
@@ -169,7 +170,7 @@ final class Archive {
     /// Returns null, or what to tell about a conflict.
     private @Nullable String save(boolean rooted) {
         try (Store.Lock _ = host.lock(key)) {
-            while (true) {
+            for (int clashes = 0; clashes < MAX_CLASHES; clashes++) {
                 try (ZipFile latest = new ZipFile(host, key)) {
                     NavigableMap<String, Member> merged = latest.directory().members();
                     boolean same = latest.unchanged().equals(opened.unchanged());
@@ -190,6 +191,8 @@ final class Archive {
                 }
             }
         }
+        throw new StoreException("other writers replaced it " + MAX_CLASHES + " times in a row; close it again")
+                .at(host.locate(key));
     }
 
     private String saveAside(String name, boolean rooted) {

@@ -1,6 +1,8 @@
 package io.zarrjet.store.zip;
 
 import io.zarrjet.io.ByteSource;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /// One file in a zip, as the central directory describes it.
@@ -36,7 +38,7 @@ record Member(
 
     /// A new member. It is stored as it is: chunks are compressed already, and ranges of it can then be read.
     static Member staged(byte[] name, ByteSource bytes, int crc, String version) {
-        java.time.LocalDateTime now = java.time.LocalDateTime.now(java.time.ZoneId.systemDefault());
+        LocalDateTime now = LocalDateTime.now(ZoneId.systemDefault());
         int date = Math.clamp(now.getYear() - 1980L, 0, 127) << 9 | now.getMonthValue() << 5 | now.getDayOfMonth();
         int modified = date << 16 | now.getHour() << 11 | now.getMinute() << 5 | now.getSecond() / 2;
         long size = bytes.size();

@@ -87,8 +87,7 @@ final class ZipFile implements ByteSource, AutoCloseable {
         return slice(start, member.packedSize());
     }
 
-    /// Fetches a member's stored bytes along with its header, which takes one read unless the header is unusually
-    /// long.
+    /// Fetches a member's stored bytes along with its header, in one read unless the header is unusually long.
     Held fetch(Member member) {
         long guess = Member.LOCAL_LENGTH + member.name().length + 128 + member.packedSize();
         Scratch scratch = Scratch.take(Math.max(Member.LOCAL_LENGTH, Math.min(guess, size - member.offset())));

@@ -110,7 +110,7 @@ public final class ZipStore implements Store {
         }
         String common = null;
         for (String name : directory.members().keySet()) {
-            if (Keys.isValid(name) && !name.startsWith("__MACOSX/") && !name.endsWith(".DS_Store")) {
+            if (Keys.isValid(name) && !name.startsWith("__MACOSX/") && !Keys.isLitter(name)) {
                 common = common == null ? name.substring(0, name.lastIndexOf('/') + 1) : common;
                 while (!name.startsWith(common)) {
                     common = common.substring(0, common.lastIndexOf('/', common.length() - 2) + 1);

@@ -1,0 +1,35 @@
+package io.zarrjet.format;
+
+import io.zarrjet.store.Store;
+import io.zarrjet.store.common.Keys;
+import io.zarrjet.store.file.FileStore;
+import java.util.Iterator;
+import java.util.stream.Stream;
+
+/// What lies under a prefix, apart from the litter of desktops and the temporary files of writers.
+enum Contents {
+    NOTHING,
+    /// Only a `.zattrs`: a v2 node is being created, or its writer was killed.
+    ATTRIBUTES,
+    OTHER,
+    /// The store cannot list.
+    UNKNOWN;
+
+    static Contents of(Store store, String prefix) {
+        if (!store.traits().isListable()) {
+            return UNKNOWN;
+        }
+        Contents found = NOTHING;
+        try (Stream<Store.Entry> listing = store.list(prefix, true)) {
+            for (Iterator<Store.Entry> entries = listing.iterator(); entries.hasNext(); ) {
+                String key = entries.next().key();
+                if (key.equals(prefix.concat(Stored.ZATTRS))) {
+                    found = ATTRIBUTES;
+                } else if (!FileStore.isLeftover(key) && !Keys.isLitter(key)) {
+                    return OTHER;
+                }
+            }
+        }
+        return found;
+    }
+}
