@@ -34,6 +34,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.zip.GZIPOutputStream;
+import javax.net.ServerSocketFactory;
+import javax.net.ssl.SSLServerSocket;
 
 /// Serves a store over HTTP on 127.0.0.1, logs what it is asked, and misbehaves on demand.
 ///
@@ -48,6 +50,7 @@ public final class LoopbackServer implements AutoCloseable {
         WIDENS_RANGE,
         SHIFTS_RANGE,
         HIDES_SIZE,
+        SENDS_RANGE_AS_200,
         IGNORES_IF_MATCH,
         NO_ETAG,
         WEAK_ETAG,
@@ -106,15 +109,20 @@ public final class LoopbackServer implements AutoCloseable {
     private volatile Random dice;
     private volatile Function<Request, Response> interceptor = _ -> null;
 
-    private LoopbackServer(Store store) throws IOException {
+    private LoopbackServer(Store store, ServerSocketFactory sockets) throws IOException {
         this.store = store;
-        this.listener = new ServerSocket(0, 256, InetAddress.ofLiteral("127.0.0.1"));
+        this.listener = sockets.createServerSocket(0, 256, InetAddress.ofLiteral("127.0.0.1"));
     }
 
     /// Serves a store, which stays the caller's to change and to close.
     public static LoopbackServer serving(Store store) {
+        return serving(store, ServerSocketFactory.getDefault());
+    }
+
+    /// Serves a store on sockets that may speak TLS.
+    public static LoopbackServer serving(Store store, ServerSocketFactory sockets) {
         try {
-            LoopbackServer server = new LoopbackServer(store);
+            LoopbackServer server = new LoopbackServer(store, sockets);
             Thread.ofPlatform().daemon().start(server::accept);
             return server;
         } catch (IOException e) {
@@ -129,7 +137,7 @@ public final class LoopbackServer implements AutoCloseable {
 
     /// The URL of the store's root, without a slash at its end.
     public String url() {
-        return "http://127.0.0.1:" + listener.getLocalPort();
+        return (listener instanceof SSLServerSocket ? "https" : "http") + "://127.0.0.1:" + listener.getLocalPort();
     }
 
     /// Has exactly these quirks from now on.
@@ -288,7 +296,10 @@ public final class LoopbackServer implements AutoCloseable {
         end = has(Quirk.CAPS_RANGE) ? Math.min(end, start + 100_000) : end;
         start = has(Quirk.WIDENS_RANGE) ? start & -512 : has(Quirk.SHIFTS_RANGE) ? Math.min(start + 1, end - 1) : start;
         headers.put("Content-Range", "bytes " + start + "-" + (end - 1) + "/" + (has(Quirk.HIDES_SIZE) ? "*" : size));
-        return new Response(206, headers, value.slice(start, end - start).toByteArray());
+        return new Response(
+                has(Quirk.SENDS_RANGE_AS_200) ? 200 : 206,
+                headers,
+                value.slice(start, end - start).toByteArray());
     }
 
     private static ByteSource gzip(ByteSource value) throws IOException {

@@ -8,6 +8,7 @@ import io.zarrjet.store.remote.BusyException;
 import io.zarrjet.store.remote.Origin;
 import io.zarrjet.store.remote.Reply;
 import io.zarrjet.store.remote.Requests;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -129,7 +130,7 @@ record Bucket(String name, S3Client client, Requests requests) implements Origin
 
         @Override
         public InputStream body() {
-            return new java.io.FilterInputStream(stream) {
+            return new FilterInputStream(stream) {
                 @Override
                 public int read(byte[] into, int offset, int length) throws IOException {
                     try {

@@ -4,6 +4,7 @@ import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.StoreException;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.common.Streams;
+import java.io.BufferedInputStream;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
@@ -188,8 +189,6 @@ final class Write {
     private static RequestBody body(ByteSource bytes) {
         int buffer = Math.clamp(bytes.size(), 1, bytes.view(0, bytes.size()) != null ? 1 << 16 : 1 << 20);
         return RequestBody.fromContentProvider(
-                () -> new java.io.BufferedInputStream(Streams.of(bytes), buffer),
-                bytes.size(),
-                "application/octet-stream");
+                () -> new BufferedInputStream(Streams.of(bytes), buffer), bytes.size(), "application/octet-stream");
     }
 }

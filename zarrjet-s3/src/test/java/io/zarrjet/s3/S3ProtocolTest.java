@@ -13,6 +13,7 @@ import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreContract;
 import io.zarrjet.store.StoreOptions;
+import io.zarrjet.store.common.Keys;
 import io.zarrjet.testing.LoopbackServer;
 import io.zarrjet.testing.LoopbackServer.Fault;
 import io.zarrjet.testing.LoopbackServer.Quirk;
@@ -22,8 +23,11 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /// Replies that a real server does not give on demand.
 class S3ProtocolTest {
@@ -153,5 +157,32 @@ class S3ProtocolTest {
         assertThatThrownBy(() -> Store.open("s3://bucket", options.withProperty("s3.secret", "hush")))
                 .hasMessageContaining("no such property: s3.secret")
                 .hasMessageNotContaining("hush");
+    }
+
+    @Test
+    @Timeout(60)
+    void anUploadMayReadFromItsOwnStore() {
+        put(backing, "bucket/v", 1000, Condition.ALWAYS);
+        server.intercept(request -> request.method().equals("PUT") ? Response.of(200) : null);
+        try (Store narrow = Store.open("s3://bucket", options.withMaxConcurrentRequests(1));
+                Snapshot value = narrow.open("v", ByteRange.NONE)) {
+            assertThat(narrow.put("w", value, Condition.ALWAYS)).isTrue();
+        }
+        assertThat(server.requests()).extracting(Request::range).contains("bytes=0-999");
+        assertThat(server.requests())
+                .filteredOn(request -> request.method().equals("PUT"))
+                .extracting(request -> request.headers().get("content-length"))
+                .containsExactly("1000");
+    }
+
+    @Test
+    void theMarkerOfADeletionGoesLast() {
+        String listing = Stream.of("a", Keys.DELETING, "~~")
+                .map(name -> "<Contents><Key>root/g/" + name + "</Key><Size>1</Size></Contents>")
+                .collect(Collectors.joining("", "<ListBucketResult>", "</ListBucketResult>"));
+        server.intercept(request -> request.method().equals("GET") ? xml(200, listing) : Response.of(204));
+        store.deleteAll("g/");
+        assertThat(server.requests()).hasSize(4);
+        assertThat(server.requests().getLast().key()).isEqualTo("bucket/root/g/" + Keys.DELETING);
     }
 }

@@ -25,6 +25,16 @@ record ContentRange(long start, long end, long size) {
         return first < 0 || last < first || last >= size ? null : new ContentRange(first, last + 1, size);
     }
 
+    /// A reply's status, but 206 where a server sends a part of the value under 200.
+    static int statusOf(Reply reply) {
+        ContentRange range = reply.status() == 200 ? of(reply) : null;
+        boolean part = range != null
+                && range.start >= 0
+                && range.end - range.start < range.size
+                && number(reply.header("Content-Length")) == range.end - range.start;
+        return part ? 206 : reply.status();
+    }
+
     /// The `Range` header that asks for at least one byte.
     static String request(long start, long length) {
         StringBuilder text = new StringBuilder("bytes=");

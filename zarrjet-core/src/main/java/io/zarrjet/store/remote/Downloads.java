@@ -77,7 +77,7 @@ public final class Downloads {
         String asked = all ? null : none ? "bytes=0-0" : ContentRange.request(hint.start(), hint.length());
         ByteRange next;
         try (Reply reply = origin.get(key, asked, null)) {
-            int status = reply.status();
+            int status = ContentRange.statusOf(reply);
             ContentRange range = ContentRange.of(reply);
             if (isAbsent(reply)) {
                 return null;

@@ -1,6 +1,5 @@
 package io.zarrjet.store.remote;
 
-import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.StoreException;
 import io.zarrjet.io.ValueChangedException;
 import io.zarrjet.io.memory.Scratch;
@@ -18,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 /// Each further request carries `If-Match` where the entity tag is strong. Servers may ignore that, so each reply's
 /// size and tag, or failing a tag its date, are compared as well.
 final class RemoteSnapshot implements Snapshot {
-    private static final long TRANSFER_WINDOW = 16L << 20;
-
     private final Downloads downloads;
     private final String key;
     private final long size;
@@ -89,12 +86,8 @@ final class RemoteSnapshot implements Snapshot {
             Snapshot.super.transferTo(position, length, target);
             return;
         }
-        try (Scratch stage = Scratch.take(Math.min(length, TRANSFER_WINDOW))) {
-            for (long done = 0; done < length; done += TRANSFER_WINDOW) {
-                MemorySegment window = stage.segment().asSlice(0, Math.min(TRANSFER_WINDOW, length - done));
-                read(position + done, window);
-                ByteSource.of(window).transferTo(0, window.byteSize(), target);
-            }
+        try (Scratch stage = Scratch.take(Math.min(length, Streams.CARRY_BYTES))) {
+            Streams.carry(this, position, length, stage.segment(), target);
         }
     }
 
@@ -102,7 +95,7 @@ final class RemoteSnapshot implements Snapshot {
     private long fetch(long position, MemorySegment into, boolean ranged) throws IOException {
         String asked = ranged ? ContentRange.request(position, into.byteSize()) : null;
         try (Reply reply = downloads.origin().get(key, asked, tag == null || tag.startsWith("W/") ? null : tag)) {
-            int status = reply.status();
+            int status = ContentRange.statusOf(reply);
             if (status == 412 || status == 416 || downloads.isAbsent(reply)) {
                 throw changed();
             }

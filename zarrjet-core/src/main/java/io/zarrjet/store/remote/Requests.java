@@ -9,7 +9,9 @@ import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ public final class Requests {
 
     private final StoreOptions options;
     private final Semaphore slots;
+    private final Set<Thread> holders = ConcurrentHashMap.newKeySet();
 
     public Requests(StoreOptions options) {
         this.options = options;
@@ -43,13 +46,10 @@ public final class Requests {
         try {
             for (int failures = 0; ; failures++) {
                 IOException failure;
-                slots.acquire();
                 try {
-                    return attempt.run();
+                    return inSlot(attempt);
                 } catch (IOException e) {
                     failure = e;
-                } finally {
-                    slots.release();
                 }
                 if (Thread.interrupted()) {
                     throw new InterruptedException();
@@ -65,13 +65,34 @@ public final class Requests {
         }
     }
 
+    /// An upload may read its body from this same store. That read shares the upload's slot, or it could wait for
+    /// one forever.
+    private <T extends @Nullable Object> T inSlot(Attempt<T> attempt) throws IOException, InterruptedException {
+        Thread thread = Thread.currentThread();
+        if (holders.contains(thread)) {
+            return attempt.run();
+        }
+        slots.acquire();
+        try {
+            holders.add(thread);
+            return attempt.run();
+        } finally {
+            holders.remove(thread);
+            slots.release();
+        }
+    }
+
     /// How many milliseconds to wait. Throws where it is time to give up.
     private long pause(IOException failure, int earlierFailures, long spentMillis) {
+        if (failure.getCause() instanceof CertificateException refused) {
+            throw new StoreException(
+                    "the server's certificate is not accepted: " + refused.getMessage()
+                            + "; check the host's name, or name a trust store with -Djavax.net.ssl.trustStore",
+                    failure);
+        }
         int retries = options.retries();
         if (failure instanceof UnknownHostException || failure instanceof ConnectException) {
             retries = Math.min(retries, MAX_RETRIES_UNREACHABLE);
-        } else if (failure.getCause() instanceof CertificateException) {
-            retries = 0;
         }
         long longest = options.retryDelay().toMillis() << Math.min(earlierFailures, 6);
         long asked = failure instanceof BusyException busy ? busy.waitMillis() : 0;
