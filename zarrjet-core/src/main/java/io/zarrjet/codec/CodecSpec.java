@@ -8,9 +8,10 @@ import org.jspecify.annotations.Nullable;
 /// A codec as metadata names it.
 ///
 /// @param name the Zarr v3 name, such as `zstd` or `numcodecs.delta`, or the Zarr v2 id
-/// @param configuration its settings as plain JSON values: maps, lists, strings, booleans, numbers and null
+/// @param configuration its settings as plain JSON values: maps, lists, strings, booleans, numbers and null. Metadata
+///     gives numbers as `Long` and `Double`, or where those would lose digits, as `BigInteger` and `BigDecimal`.
 public record CodecSpec(String name, Map<String, @Nullable Object> configuration) {
-    /// Copies the configuration, in its order.
+    /// Copies the configuration, in its order. Lists and maps in it are not copied, and must not change.
     public CodecSpec {
         configuration = Collections.unmodifiableMap(new LinkedHashMap<>(configuration));
     }

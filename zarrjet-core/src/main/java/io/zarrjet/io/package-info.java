@@ -1,4 +1,4 @@
 /// Byte sources, counters and the exceptions that every other package throws.
 ///
-/// This is the lowest layer: it imports only `io.zarrjet.io.memory`.
+/// This is the lowest layer: it imports only its own sub-packages, which are not exported.
 package io.zarrjet.io;

@@ -1,12 +1,12 @@
 package io.zarrjet.store;
 
 import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.io.service.Providers;
 import io.zarrjet.store.common.Percent;
 import io.zarrjet.store.http.HttpStore;
 import io.zarrjet.store.zip.ZipStore;
-import java.util.List;
+import java.io.File;
 import java.util.Locale;
-import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /// Opens the store at a URL, and zip files in it.
@@ -22,7 +22,7 @@ final class Urls {
         } else if (path.startsWith("//")) {
             throw new UnsupportedFeatureException("a file URL cannot name a host: write file:///path").at(url);
         }
-        boolean drive = java.io.File.separatorChar == '\\' && path.indexOf(':') == 2;
+        boolean drive = File.separatorChar == '\\' && path.indexOf(':') == 2;
         return Percent.decode(drive ? path.substring(1) : path);
     }
 
@@ -58,15 +58,12 @@ final class Urls {
     }
 
     private static StoreProvider provider(String scheme) {
-        // The context loader sees an application's providers, and ours sees those beside this library.
-        for (ServiceLoader<StoreProvider> providers : List.of(
-                ServiceLoader.load(StoreProvider.class),
-                ServiceLoader.load(StoreProvider.class, StoreProvider.class.getClassLoader()))) {
-            for (StoreProvider provider : providers) {
-                if (provider.schemes().contains(scheme)) {
-                    return provider;
-                }
-            }
+        StoreProvider found = Providers.find(
+                StoreProvider.class,
+                "scheme " + scheme,
+                provider -> provider.schemes().contains(scheme));
+        if (found != null) {
+            return found;
         }
         throw new UnsupportedFeatureException(
                 scheme.equals("s3")

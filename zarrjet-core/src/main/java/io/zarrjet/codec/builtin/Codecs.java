@@ -3,6 +3,7 @@ package io.zarrjet.codec.builtin;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.CodecProvider;
 import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.codec.Filter;
 import io.zarrjet.codec.blosc.BloscCodec;
 import io.zarrjet.codec.checksum.Checksum32;
 import io.zarrjet.codec.compress.Bzip2Codec;
@@ -13,8 +14,8 @@ import io.zarrjet.codec.compress.ZstdCodec;
 import io.zarrjet.codec.filter.Filters;
 import io.zarrjet.codec.shuffle.ShuffleCodec;
 import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.io.service.Providers;
 import io.zarrjet.nd.DataType;
-import java.util.ServiceLoader;
 
 /// Finds the codec for a name, apart from `bytes`, `transpose`, `vlen-utf8`, `vlen-bytes` and `sharding_indexed`, which
 /// belong to the chain.
@@ -26,7 +27,7 @@ public final class Codecs {
     /// Makes a codec.
     ///
     /// @param type the elements' type at this point of the chain
-    /// @param zarrFormat 2 or 3. In v3 a [io.zarrjet.codec.Filter] gets and gives little-endian elements. In v2 it
+    /// @param zarrFormat 2 or 3. In v3 a [Filter] gets and gives little-endian elements. In v2 it
     ///     gets the bytes as they would be stored, so the byte orders in its configuration count.
     /// @throws UnsupportedFeatureException if there is no such codec
     public static Codec create(CodecSpec spec, DataType type, int zarrFormat) {
@@ -53,26 +54,27 @@ public final class Codecs {
             case "pickle" ->
                 throw new UnsupportedFeatureException("codec \"" + name + "\" is refused: it stores Python objects,"
                         + " and decoding them would run code from the store");
-            default -> provided(spec, id, type);
+            default -> provided(spec, id, type, zarrFormat == 2 && bigEndian);
         };
     }
 
-    private static Codec provided(CodecSpec spec, String id, DataType type) {
-        try {
-            for (CodecProvider provider : ServiceLoader.load(CodecProvider.class)) {
-                if (provider.names().contains(spec.name())) {
-                    return provider.create(spec, type);
-                }
+    private static Codec provided(CodecSpec spec, String id, DataType type, boolean bigEndian) {
+        String named = "codec \"" + spec.name() + "\"";
+        CodecProvider provider = Providers.find(
+                CodecProvider.class, named, candidate -> candidate.names().contains(spec.name()));
+        if (provider != null) {
+            Codec codec = provider.create(spec, type);
+            if (bigEndian && codec instanceof Filter) {
+                throw new UnsupportedFeatureException(
+                        named + " takes little-endian elements, but these are big-endian");
             }
-        } catch (java.util.ServiceConfigurationError e) {
-            throw new UnsupportedFeatureException(
-                    "unknown codec \"" + spec.name() + "\", and a CodecProvider failed to load: " + e.getMessage(), e);
+            return codec;
         }
         throw new UnsupportedFeatureException(
                 switch (id) {
                     case "json", "json2", "msgpack", "msgpack2", "vlen-array", "categorize" ->
-                        "codec \"" + spec.name() + "\" is not supported: it stores Python objects";
-                    default -> "unknown codec \"" + spec.name() + "\"; a CodecProvider on the class path can add it";
+                        named + " is not supported: it stores Python objects";
+                    default -> "unknown " + named + "; a CodecProvider on the class path can add it";
                 });
     }
 }

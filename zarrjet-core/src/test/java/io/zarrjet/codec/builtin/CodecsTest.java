@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.CodecProvider;
 import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.codec.Filter;
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.memory.Layouts;
@@ -20,15 +21,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CodecsTest {
     /// Registered in the test resources.
-    public static final class Reversing implements CodecProvider, Codec {
+    public static class Reversing implements CodecProvider, Codec {
         @Override
         public Set<String> names() {
-            return Set.of("example.reverse", "zstd");
+            return Set.of("example.reverse", "example.filter", "zstd");
         }
 
         @Override
         public Codec create(CodecSpec spec, DataType type) {
-            return this;
+            return spec.name().equals("example.filter") ? new ReversingFilter() : this;
         }
 
         @Override
@@ -47,6 +48,13 @@ class CodecsTest {
         @Override
         public long decode(MemorySegment in, MemorySegment out) {
             return in.byteSize() > out.byteSize() ? OUTPUT_TOO_SMALL : encode(in, out);
+        }
+    }
+
+    private static final class ReversingFilter extends Reversing implements Filter {
+        @Override
+        public DataType encodedType() {
+            return DataType.UINT8;
         }
     }
 
@@ -97,5 +105,26 @@ class CodecsTest {
         assertThatThrownBy(() -> create(codec, setting, value))
                 .isInstanceOf(InvalidMetadataException.class)
                 .hasMessageContainingAll(codec, setting, value);
+    }
+
+    @Test
+    void aProviderIsFoundWhateverTheThreadsContextLoader() {
+        Thread thread = Thread.currentThread();
+        ClassLoader usual = thread.getContextClassLoader();
+        thread.setContextClassLoader(ClassLoader.getPlatformClassLoader());
+        try {
+            assertThat(create("example.reverse")).isInstanceOf(Reversing.class);
+        } finally {
+            thread.setContextClassLoader(usual);
+        }
+    }
+
+    @Test
+    void aProvidedFilterIsNeverGivenBigEndianElements() {
+        CodecSpec filter = CodecSpec.of("example.filter");
+        assertThat(Codecs.create(filter, DataType.INT32, 2, false)).isInstanceOf(Filter.class);
+        assertThatThrownBy(() -> Codecs.create(filter, DataType.INT32, 2, true))
+                .isInstanceOf(UnsupportedFeatureException.class)
+                .hasMessageContaining("big-endian");
     }
 }
