@@ -245,4 +245,18 @@ class ArrayBuilderTest {
         assertThat(Zarr.newArrayLike(v3).zarrFormat(2).create(Store.memory()).attributes())
                 .isEqualTo(v2.attributes());
     }
+
+    @Test
+    void aNullSettingIsWrittenAsItsDefault() {
+        assertThat(built(plain().compressor(Compressor.of(CodecSpec.of("gzip").with("level", null))))
+                        .codecs())
+                .endsWith(CodecSpec.of("gzip").with("level", 1L));
+    }
+
+    @Test
+    void aFieldNeedsANameAndPositiveExtents() {
+        assertThatThrownBy(() -> new DataType.Field("", DataType.INT8)).hasMessageContaining("name");
+        assertThatThrownBy(() -> new DataType.Field("x", DataType.INT32, List.of(1 - (1L << 62))))
+                .hasMessageContaining("shape");
+    }
 }

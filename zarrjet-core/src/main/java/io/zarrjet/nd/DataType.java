@@ -1,5 +1,6 @@
 package io.zarrjet.nd;
 
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -89,9 +90,15 @@ public final class DataType {
     ///
     /// @param shape empty for a single value. Zarr v2 also allows a small array.
     public record Field(String name, DataType type, List<Long> shape) {
-        /// Checks that the member has a fixed size.
+        /// Checks that the member has a name, positive extents and a type of fixed size.
         public Field {
             shape = List.copyOf(shape);
+            if (name.isEmpty()) {
+                throw new IllegalArgumentException("a field needs a name");
+            }
+            if (!shape.isEmpty() && Collections.min(shape) < 1) {
+                throw new IllegalArgumentException("field \"" + name + "\" cannot have the shape " + shape);
+            }
             if (type.isVariableLength()) {
                 throw new IllegalArgumentException(
                         "field \"" + name + "\" cannot have the variable-length type " + type);
@@ -190,8 +197,8 @@ public final class DataType {
         return kind;
     }
 
-    /// The bytes that an element takes in an array. For a variable-length type that is 8, and its content comes on
-    /// top.
+    /// The bytes that an element takes in an array. That is 8 for a variable-length type, whose content
+    /// lies elsewhere.
     public int itemSize() {
         return itemSize;
     }

@@ -1,26 +1,19 @@
 package io.zarrjet.format.draft;
 
-import io.zarrjet.codec.CodecSpec;
 import io.zarrjet.codec.chain.ChunkCodecs;
 import io.zarrjet.format.ArrayMetadata;
 import io.zarrjet.format.ChunkGrids;
 import io.zarrjet.format.FillReader;
 import io.zarrjet.format.Json;
-import io.zarrjet.format.Stored;
 import io.zarrjet.format.StoredType;
-import io.zarrjet.format.TypesV2;
-import io.zarrjet.format.TypesV3;
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.select.Grid;
 import io.zarrjet.nd.strided.View;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// The choices for a new array, which become its metadata. A null field means the default, or what was inherited.
@@ -101,7 +94,9 @@ public final class ArrayDraft {
                 throw Translation.refusal(2, "shards; ask for no shards");
             }
             codecs.apply(layout.chain, type, shape.length, zarrFormat);
-            ArrayMetadata array = (ArrayMetadata) (zarrFormat == 2 ? v2(layout) : v3(layout)).parse();
+            ArrayDocuments documents = new ArrayDocuments(this, model, layout.chain);
+            ArrayMetadata array = (ArrayMetadata)
+                    (zarrFormat == 2 ? documents.v2(grid(layout.grid)) : documents.v3(layout.grid)).parse();
             ChunkCodecs.check(array.codecs(), type, array.grid(), array.fill(), zarrFormat);
             return array;
         } catch (InvalidMetadataException e) {
@@ -172,87 +167,5 @@ public final class ArrayDraft {
 
     private Grid grid(Object document) {
         return ChunkGrids.read(covering(document), shape);
-    }
-
-    private Stored v3(Layout layout) {
-        boolean prefixed = prefixedKeys == null || prefixedKeys;
-        char between = separator != null ? separator : prefixed ? '/' : '.';
-        StoredType stored = new StoredType(type, false);
-        Map<String, @Nullable Object> document = new LinkedHashMap<>();
-        document.put("zarr_format", 3L);
-        document.put("node_type", "array");
-        document.put("shape", Json.listOf(shape));
-        document.put("data_type", TypesV3.write(type));
-        document.put("chunk_grid", layout.grid);
-        document.put(
-                "chunk_key_encoding",
-                Json.of("name", prefixed ? "default" : "v2", "configuration", Json.of("separator", between)));
-        document.put("fill_value", FillWriter.write(fill != null ? fill : FillReader.read(stored, null), stored, 3));
-        document.put("codecs", layout.chain.writeV3(type));
-        if (!dimensionNames.isEmpty()) {
-            document.put("dimension_names", dimensionNames);
-        }
-        boolean forXarray = model != null
-                && model.zarrFormat() == 2
-                && model.attributes().containsKey(ArrayMetadata.DIMENSIONS_ATTRIBUTE);
-        return Stored.v3(Json.with(
-                Json.copyOf(document), "attributes", forXarray ? MissingValues.inV3(attributes, fill) : attributes));
-    }
-
-    private Stored v2(Layout layout) {
-        Chain chain = layout.chain;
-        Grid grid = grid(layout.grid);
-        if (!grid.isRegular()) {
-            throw Translation.refusal(2, "chunks of different shapes; set one chunk shape");
-        }
-        int[] order = chain.orderAfter(Chain.identity(shape.length));
-        boolean cOrder = Arrays.equals(order, Chain.identity(shape.length));
-        if (!cOrder && !Arrays.equals(order, Chain.reversed(shape.length))) {
-            throw Translation.refusal(2, "the order of axes " + Arrays.toString(order) + "; set C or F order");
-        }
-        Object dtype = model != null && chain.serializer.configuration().containsKey("swap")
-                ? model.document().get("dtype")
-                : TypesV2.write(type, chain.isBigEndian());
-        StoredType stored = type.isVariableLength() ? new StoredType(type, false) : TypesV2.read(dtype);
-        Map<String, @Nullable Object> document = new LinkedHashMap<>();
-        document.put("zarr_format", 2L);
-        document.put("shape", Json.listOf(shape));
-        document.put("chunks", Json.listOf(grid.largestChunk()));
-        document.put("dtype", dtype);
-        document.put("fill_value", fill == null ? null : FillWriter.write(fill, stored, 2));
-        document.put("order", cOrder ? "C" : "F");
-        putCodecsV2(document, chain, stored);
-        document.put("dimension_separator", separator == null ? "." : separator.toString());
-        return new Stored(2, true, Json.copyOf(document), attributesV2());
-    }
-
-    private void putCodecsV2(Map<String, @Nullable Object> document, Chain chain, StoredType stored) {
-        List<Object> filters = new ArrayList<>();
-        StoredType current = stored;
-        if (!chain.serializer.name().equals("bytes")) {
-            filters.add(Dialects.documentV2(chain.serializer));
-            current = new StoredType(DataType.UINT8, false);
-        }
-        for (CodecSpec given : chain.after) {
-            CodecSpec codec = Dialects.spell(given, 2, current);
-            filters.add(Dialects.documentV2(codec));
-            current = Dialects.output(codec, current);
-        }
-        boolean compressed = !chain.after.isEmpty() && !Dialects.isFilter(chain.after.getLast());
-        document.put("compressor", compressed ? filters.removeLast() : null);
-        document.put("filters", filters.isEmpty() ? null : filters);
-    }
-
-    private Map<String, @Nullable Object> attributesV2() {
-        // xarray refuses a scalar without the empty list, unless the model did without it too.
-        boolean named = shape.length == 0
-                ? inheritedFormat() != 2
-                        || Objects.requireNonNull(model).attributes().containsKey(ArrayMetadata.DIMENSIONS_ATTRIBUTE)
-                : dimensionNames.stream().anyMatch(Objects::nonNull);
-        if (!named) {
-            return attributes;
-        }
-        Map<String, @Nullable Object> kept = inheritedFormat() == 3 ? MissingValues.inV2(attributes, fill) : attributes;
-        return Json.with(kept, ArrayMetadata.DIMENSIONS_ATTRIBUTE, dimensionNames);
     }
 }

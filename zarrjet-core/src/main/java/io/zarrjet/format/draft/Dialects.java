@@ -85,7 +85,11 @@ final class Dialects {
         if (!isElementFilter(given) && !takesBytes(given)) {
             return given;
         }
-        CodecSpec codec = given;
+        // A null setting is read as an absent one, and strict readers refuse it. Only lzma's mean something.
+        Map<String, @Nullable Object> settings = new LinkedHashMap<>(given.configuration());
+        settings.entrySet()
+                .removeIf(setting -> setting.getValue() == null && !id(given).equals("lzma"));
+        CodecSpec codec = new CodecSpec(given.name(), settings);
         for (String name : INTEGER_SETTINGS) {
             Long exact = Json.asInteger(codec.configuration().get(name));
             codec = exact == null ? codec : codec.with(name, exact);

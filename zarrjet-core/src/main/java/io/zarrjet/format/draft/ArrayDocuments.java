@@ -1,0 +1,112 @@
+package io.zarrjet.format.draft;
+
+import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.format.ArrayMetadata;
+import io.zarrjet.format.FillReader;
+import io.zarrjet.format.Json;
+import io.zarrjet.format.Stored;
+import io.zarrjet.format.StoredType;
+import io.zarrjet.format.TypesV2;
+import io.zarrjet.format.TypesV3;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.select.Grid;
+import io.zarrjet.nd.strided.View;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// Writes the documents of a draft whose grid and chain are settled, in either format.
+///
+/// @param model the array that the draft is like, if any
+record ArrayDocuments(ArrayDraft draft, @Nullable ArrayMetadata model, Chain chain) {
+    /// @param grid the `chunk_grid` member
+    Stored v3(Object grid) {
+        boolean prefixed = draft.prefixedKeys == null || draft.prefixedKeys;
+        char between = draft.separator != null ? draft.separator : prefixed ? '/' : '.';
+        StoredType stored = new StoredType(draft.type, false);
+        Map<String, @Nullable Object> document = new LinkedHashMap<>();
+        document.put("zarr_format", 3L);
+        document.put("node_type", "array");
+        document.put("shape", Json.listOf(draft.shape));
+        document.put("data_type", TypesV3.write(draft.type));
+        document.put("chunk_grid", grid);
+        document.put(
+                "chunk_key_encoding",
+                Json.of("name", prefixed ? "default" : "v2", "configuration", Json.of("separator", between)));
+        View fill = draft.fill != null ? draft.fill : FillReader.read(stored, null);
+        document.put("fill_value", FillWriter.write(fill, stored, 3));
+        document.put("codecs", chain.writeV3(draft.type));
+        if (!draft.dimensionNames.isEmpty()) {
+            document.put("dimension_names", draft.dimensionNames);
+        }
+        return Stored.v3(Json.with(
+                Json.copyOf(document),
+                "attributes",
+                isFromXarrayV2() ? MissingValues.inV3(draft.attributes, draft.fill) : draft.attributes));
+    }
+
+    Stored v2(Grid grid) {
+        if (!grid.isRegular()) {
+            throw Translation.refusal(2, "chunks of different shapes; set one chunk shape");
+        }
+        int[] order = chain.orderAfter(Chain.identity(draft.shape.length));
+        boolean cOrder = Arrays.equals(order, Chain.identity(draft.shape.length));
+        if (!cOrder && !Arrays.equals(order, Chain.reversed(draft.shape.length))) {
+            throw Translation.refusal(2, "the order of axes " + Arrays.toString(order) + "; set C or F order");
+        }
+        Object dtype = model != null && chain.serializer.configuration().containsKey("swap")
+                ? model.document().get("dtype")
+                : TypesV2.write(draft.type, chain.isBigEndian());
+        StoredType stored = draft.type.isVariableLength() ? new StoredType(draft.type, false) : TypesV2.read(dtype);
+        Map<String, @Nullable Object> document = new LinkedHashMap<>();
+        document.put("zarr_format", 2L);
+        document.put("shape", Json.listOf(draft.shape));
+        document.put("chunks", Json.listOf(grid.largestChunk()));
+        document.put("dtype", dtype);
+        document.put("fill_value", draft.fill == null ? null : FillWriter.write(draft.fill, stored, 2));
+        document.put("order", cOrder ? "C" : "F");
+        putCodecsV2(document, stored);
+        document.put("dimension_separator", draft.separator == null ? "." : draft.separator.toString());
+        return new Stored(2, true, Json.copyOf(document), attributesV2());
+    }
+
+    private void putCodecsV2(Map<String, @Nullable Object> document, StoredType stored) {
+        List<Object> filters = new ArrayList<>();
+        StoredType current = stored;
+        if (!chain.serializer.name().equals("bytes")) {
+            filters.add(Dialects.documentV2(chain.serializer));
+            current = new StoredType(DataType.UINT8, false);
+        }
+        for (CodecSpec given : chain.after) {
+            CodecSpec codec = Dialects.spell(given, 2, current);
+            filters.add(Dialects.documentV2(codec));
+            current = Dialects.output(codec, current);
+        }
+        boolean compressed = !chain.after.isEmpty() && !Dialects.isFilter(chain.after.getLast());
+        document.put("compressor", compressed ? filters.removeLast() : null);
+        document.put("filters", filters.isEmpty() ? null : filters);
+    }
+
+    private Map<String, @Nullable Object> attributesV2() {
+        // xarray refuses a scalar without the empty list, unless the model did without it too.
+        boolean named = draft.shape.length == 0
+                ? model == null || model.zarrFormat() != 2 || isFromXarrayV2()
+                : draft.dimensionNames.stream().anyMatch(Objects::nonNull);
+        if (!named) {
+            return draft.attributes;
+        }
+        Map<String, @Nullable Object> kept =
+                draft.inheritedFormat() == 3 ? MissingValues.inV2(draft.attributes, draft.fill) : draft.attributes;
+        return Json.with(kept, ArrayMetadata.DIMENSIONS_ATTRIBUTE, draft.dimensionNames);
+    }
+
+    private boolean isFromXarrayV2() {
+        return model != null
+                && model.zarrFormat() == 2
+                && model.attributes().containsKey(ArrayMetadata.DIMENSIONS_ATTRIBUTE);
+    }
+}
