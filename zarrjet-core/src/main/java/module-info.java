@@ -8,7 +8,6 @@ module io.zarrjet {
     requires aircompressor.v3;
     requires com.github.benmanes.caffeine;
     requires com.github.luben.zstd_jni;
-    requires java.net.http;
     requires org.apache.commons.compress;
     requires org.tukaani.xz;
     requires tools.jackson.core;

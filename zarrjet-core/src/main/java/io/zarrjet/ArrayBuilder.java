@@ -12,7 +12,6 @@ import io.zarrjet.format.draft.ArrayDraft;
 import io.zarrjet.store.Store;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -65,7 +64,7 @@ public final class ArrayBuilder {
         return this;
     }
 
-    /// The shape of the chunks, which are the inner chunks if there are shards. By default they have about 1 MiB.
+    /// The shape of the chunks, which are the inner chunks if there are shards. By default a size is chosen.
     public ArrayBuilder chunks(long... shape) {
         draft.chunks = ChunkGrids.regularDocument(positive(shape));
         return this;
@@ -122,7 +121,7 @@ public final class ArrayBuilder {
 
     /// Where each shard keeps its index. Without shards it has no effect.
     public ArrayBuilder indexLocation(IndexLocation location) {
-        draft.codecs.indexAtStart = location == IndexLocation.START;
+        draft.codecs.indexAtStart = location.equals(IndexLocation.START);
         return this;
     }
 
@@ -141,7 +140,7 @@ public final class ArrayBuilder {
 
     /// The order of the elements in a stored chunk. Reads and writes index the array in the same way in any order.
     public ArrayBuilder order(Order order) {
-        if (order == Order.F) {
+        if (order.equals(Order.F)) {
             draft.codecs.fortranOrder();
         } else {
             draft.codecs.cOrder();
@@ -195,17 +194,13 @@ public final class ArrayBuilder {
 
     /// One name or null for each axis, or nothing for no names. Zarr v2 keeps them in xarray's `_ARRAY_DIMENSIONS`.
     public ArrayBuilder dimensionNames(@Nullable String... names) {
-        List<@Nullable String> copy = new ArrayList<>();
-        for (String name : names) {
-            copy.add(name);
-        }
-        draft.dimensionNames = Collections.unmodifiableList(copy);
+        draft.dimensionNames = Collections.unmodifiableList(Arrays.<@Nullable String>asList(names.clone()));
         return this;
     }
 
     /// How a v3 array names its chunks. It also resets the [#separator] to the encoding's own.
     public ArrayBuilder keyEncoding(KeyEncoding encoding) {
-        draft.prefixedKeys = encoding == KeyEncoding.DEFAULT;
+        draft.prefixedKeys = encoding.equals(KeyEncoding.DEFAULT);
         draft.separator = null;
         return this;
     }

@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 /// Values must have the array's type. As Java has no unsigned integers, a signed integer type also stands for the
 /// unsigned or time type of its width, bit for bit. Damaged data and store failures throw a
 /// [io.zarrjet.io.ZarrException] that names the key, and never give fill values. An interrupt ends a call with
-/// [java.util.concurrent.CancellationException].
+/// [java.util.concurrent.CancellationException]. A change throws [IllegalStateException] unless the options allow
+/// writes, and [io.zarrjet.io.UnsupportedFeatureException] if the store is read-only.
 public final class ZarrArray extends ZarrNode implements ArraySource {
     private final Engine engine;
 
@@ -53,12 +54,12 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
     /// The extent on each axis, as this handle last saw it.
     @Override
     public long[] shape() {
-        return node().array().shape().clone();
+        return node().array().shape();
     }
 
     /// The number of axes.
     public int rank() {
-        return node().array().shape().length;
+        return node().array().rank();
     }
 
     @Override
@@ -66,7 +67,8 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
         return node().array().type();
     }
 
-    /// The value of elements that were never written, as a read-only array of rank 0.
+    /// The value of elements that were never written, as a read-only array of rank 0. Where the metadata leaves it
+    /// undefined, it is zero or the empty string.
     public NdArray fillValue() {
         return node().array().fill().readOnly();
     }
@@ -76,8 +78,7 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
         return node().array().dimensionNames();
     }
 
-    /// The codecs in the order of encoding. For Zarr v2, the memory order and byte order appear as `transpose` and
-    /// `bytes`.
+    /// The codecs in the order of encoding. Zarr v2's `order` and byte order appear as `transpose` and `bytes`.
     public List<CodecSpec> codecs() {
         return node().array().codecs();
     }
@@ -87,15 +88,15 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
         return engine.innerShape() != null;
     }
 
-    /// The shape of what is decoded as a unit: a chunk, or a shard's inner chunk. For a rectilinear grid, the
-    /// largest.
+    /// The shape of what is decoded as a unit: a chunk, or a shard's inner chunk. A rectilinear grid gives its
+    /// longest edge on each axis.
     public long[] chunkShape() {
         long[] inner = engine.innerShape();
         return inner != null ? inner : shardShape();
     }
 
-    /// The shape of one stored value: a shard, or where there are none, a chunk. For a rectilinear grid, the
-    /// largest.
+    /// The shape of one stored value: a shard, or where there are none, a chunk. A rectilinear grid gives its
+    /// longest edge on each axis.
     public long[] shardShape() {
         return node().array().grid().largestChunk();
     }
@@ -179,9 +180,9 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
     public ReadPlan explain(Selection selection) {
         StoredArray array = engine.array();
         Resolved resolved = Resolved.of(selection, array.shape());
-        ReadCost cost = new ReadCost(array, resolved);
-        long wanted = Shapes.byteSize(resolved.shape(), dataType().itemSize());
-        return new ReadPlan(cost.values, cost.leaves, cost.requests, cost.decodedBytes, wanted);
+        return new ReadPlan(
+                new ReadCost(array, resolved),
+                Shapes.byteSize(resolved.shape(), dataType().itemSize()));
     }
 
     /// Writes all elements.
@@ -248,8 +249,9 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
         Resize.to(engine, shape.clone());
     }
 
-    /// Rewrites each shard that has dead bytes or an unfinished append, without decoding, and returns the bytes
-    /// freed.
+    /// Rewrites each shard that has dead bytes or an unfinished append, without decoding.
+    ///
+    /// @return the bytes freed
     public long compact() {
         checkWritable();
         return isSharded() ? new StoredBytes(engine.array(), false).compact() : 0;

@@ -2,6 +2,7 @@ package io.zarrjet;
 
 import io.zarrjet.io.Counters;
 import io.zarrjet.store.StoreOptions;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// How arrays and groups are opened. Immutable. A group passes its options on to its children.
@@ -62,8 +63,8 @@ public final class ZarrOptions {
     }
 
     /// Whether an update of part of a shard appends the new inner chunks and a new index to it. By default the
-    /// shard is replaced, and so it is where the store cannot append, or the index is at the start or has no
-    /// checksum.
+    /// shard is replaced. It is replaced anyway where the store cannot append, or where the index is at the start
+    /// or has no checksum.
     public ZarrOptions withAppendToShards(boolean appendToShards) {
         ZarrOptions copy = copy();
         copy.appendToShards = appendToShards;
@@ -96,7 +97,7 @@ public final class ZarrOptions {
     }
 
     /// The bytes of scratch that one call or writer aims to stay under, by working on fewer chunks at once. It
-    /// always works on at least one. The default is 48 MiB a core, and at least 192 MiB.
+    /// always works on at least one. The default grows with the number of cores.
     public ZarrOptions withMemoryBudget(long bytes) {
         if (bytes < 1) {
             throw new IllegalArgumentException("the memory budget must be positive, not " + bytes);
@@ -106,10 +107,10 @@ public final class ZarrOptions {
         return copy;
     }
 
-    /// The settings for a store that is opened from a path or URL.
+    /// The settings for a store that is opened from a path or URL. They replace an earlier [#withSync].
     public ZarrOptions withStore(StoreOptions store) {
         ZarrOptions copy = copy();
-        copy.store = store;
+        copy.store = Objects.requireNonNull(store, "store");
         return copy;
     }
 
@@ -118,15 +119,15 @@ public final class ZarrOptions {
         return withStore(store.withSync(sync));
     }
 
-    /// The counters to add to. By default each array has its own.
-    public ZarrOptions withCounters(Counters counters) {
+    /// The counters to add to. With null, the default, each array has its own.
+    public ZarrOptions withCounters(@Nullable Counters counters) {
         ZarrOptions copy = copy();
         copy.counters = counters;
         return copy;
     }
 
-    /// Keeps decoded chunks in a cache, which other arrays may share. By default there is none.
-    public ZarrOptions withCache(ChunkCache cache) {
+    /// Keeps decoded chunks in a cache, which other arrays may share. With null, the default, there is none.
+    public ZarrOptions withCache(@Nullable ChunkCache cache) {
         ZarrOptions copy = copy();
         copy.cache = cache;
         return copy;

@@ -30,8 +30,8 @@ public final class FillReader {
                 };
     }
 
-    /// A read-only view of rank 0. An undefined value gives zeros or the empty string, but `0` for text gives
-    /// `"0"`.
+    /// A read-only view of rank 0. An undefined value gives zeros or the empty string, except that the number 0
+    /// gives `"0"` for variable-length text.
     public static View read(StoredType stored, @Nullable Object value) {
         DataType type = stored.type();
         MemorySegment memory = MemorySegment.ofArray(new long[Math.ceilDiv(type.itemSize(), 8)]);

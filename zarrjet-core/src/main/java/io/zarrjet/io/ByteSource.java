@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /// Bytes that never change, read by position. Any number of threads may read at once.
 public interface ByteSource {
-    /// Views memory as a source, without a copy.
+    /// Views memory as a source, without a copy. It must not change while the source is in use.
     static ByteSource of(MemorySegment bytes) {
         return new SegmentSource(bytes);
     }
 
-    /// Views an array as a source, without a copy.
+    /// Views an array as a source, without a copy. It must not change while the source is in use.
     static ByteSource of(byte[] bytes) {
         return new SegmentSource(MemorySegment.ofArray(bytes));
     }
@@ -28,8 +28,8 @@ public interface ByteSource {
     /// @throws StoreException if the bytes cannot be had
     void read(long position, MemorySegment into);
 
-    /// The range itself if it is in memory already, else null. It must not be changed, and lives as long as this
-    /// source.
+    /// The range itself if it is in memory already, else null. The caller must not change it, nor use it once this
+    /// source is closed.
     default @Nullable MemorySegment view(long position, long length) {
         return null;
     }

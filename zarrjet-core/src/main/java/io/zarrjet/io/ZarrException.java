@@ -4,7 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /// A failure that comes from stored data or from the store, as opposed to a wrong argument.
 ///
-/// The message reads `location: problem`. The subclasses match what a caller can do next.
+/// The message reads `location: problem`. The subclasses match what a caller can do next, and later releases may
+/// add more. The wording of a message is no part of the API.
 public class ZarrException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

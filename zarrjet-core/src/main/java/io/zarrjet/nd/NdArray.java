@@ -144,16 +144,16 @@ public sealed interface NdArray extends ArraySource, AutoCloseable permits View 
     /// A string element, or a bytes element read as UTF-8.
     String getString(long... index);
 
-    /// The bytes of one element: UTF-8 for [DataType#STRING], without the padding for fixed bytes, else as in
-    /// memory.
+    /// One element's bytes: UTF-8 for [DataType#STRING], without the padding for fixed bytes, else as in memory.
     byte[] getBytes(long... index);
 
     /// A datetime element, cut to nanoseconds, or null for "not a time".
     @Nullable
     Instant getInstant(long... index);
 
-    /// A timedelta element, cut to nanoseconds, or null for "not a time". Years and months have no fixed length and
-    /// throw.
+    /// A timedelta element, cut to nanoseconds, or null for "not a time".
+    ///
+    /// @throws IllegalArgumentException for years and months, which have no fixed length
     @Nullable
     Duration getDuration(long... index);
 
@@ -163,8 +163,7 @@ public sealed interface NdArray extends ArraySource, AutoCloseable permits View 
     /// All elements of an integer type of up to 16 bits, in C order. uint8 widens, and uint16 keeps its bits.
     short[] toShortArray();
 
-    /// All elements of an integer type of up to 32 bits, in C order. Narrower types widen, and uint32 keeps its
-    /// bits.
+    /// All elements of an integer type of up to 32 bits, in C order. Narrower types widen; uint32 keeps its bits.
     int[] toIntArray();
 
     /// All elements in C order, as [#getLong] gives them.

@@ -11,7 +11,8 @@ import java.util.List;
 /// A choice of elements, with NumPy's meaning. Immutable, and independent of any array until it is used.
 ///
 /// An index out of range throws [IndexOutOfBoundsException]. As in NumPy, the bounds of a slice are cut to the array
-/// instead. Where a write names an element twice, the later value wins.
+/// instead. Where a write names an element twice, the later value wins. Only a [Region] can be
+/// compared with `equals`.
 public sealed interface Selection permits Region, AxisSelection, PointSelection, MaskSelection {
     /// Every element.
     static Selection all() {

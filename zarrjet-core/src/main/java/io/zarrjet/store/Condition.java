@@ -3,6 +3,8 @@ package io.zarrjet.store;
 import org.jspecify.annotations.Nullable;
 
 /// What must be true of a key for a write to happen. The check and the write are one atomic step.
+///
+/// There will never be more kinds than these three, so a store may switch over them.
 public sealed interface Condition {
     // No default methods here: initializing a record would then initialize this interface, which could deadlock.
 

@@ -3,6 +3,7 @@ package io.zarrjet.store;
 import io.zarrjet.io.StoreException;
 import io.zarrjet.store.file.FileStore;
 import io.zarrjet.store.zip.ZipStore;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -24,7 +25,7 @@ final class Locations {
             for (int end = endOfZipName(path, 0); end >= 0; end = endOfZipName(path, end)) {
                 Path file = Path.of(path.substring(0, end));
                 if (!Files.isDirectory(file)) {
-                    return ZipStore.local(file, path.substring(end).replace(java.io.File.separatorChar, '/'), options);
+                    return ZipStore.local(file, path.substring(end).replace(File.separatorChar, '/'), options);
                 }
             }
             return new FileStore(Path.of(path), options.sync());
@@ -38,9 +39,7 @@ final class Locations {
         for (int dot = path.indexOf('.', from); dot >= 0; dot = path.indexOf('.', dot + 1)) {
             int end = dot + 4;
             if ((path.regionMatches(true, dot, ".zip", 0, 4) || path.regionMatches(true, dot, ".ozx", 0, 4))
-                    && (end == path.length()
-                            || path.charAt(end) == '/'
-                            || path.charAt(end) == java.io.File.separatorChar)) {
+                    && (end == path.length() || path.charAt(end) == '/' || path.charAt(end) == File.separatorChar)) {
                 return end;
             }
         }

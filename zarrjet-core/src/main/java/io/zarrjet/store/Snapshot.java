@@ -5,10 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /// One version of a stored value.
 ///
-/// A read never returns bytes of another version: where the store no longer has this one, it throws
-/// [io.zarrjet.io.ValueChangedException].
+/// A read never returns bytes of another version. It throws [io.zarrjet.io.ValueChangedException] instead, where the
+/// store no longer has this one.
 public interface Snapshot extends ByteSource, AutoCloseable {
-    /// A token that differs whenever the value does, or null if the store has none.
+    /// A token that differs whenever the value does, or null if the store has none. Without tokens or a
+    /// [Store#lock], concurrent writers to one chunk can undo each other's changes.
     @Nullable
     String version();
 

@@ -8,6 +8,9 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /// Settings for opening a store by its path or URL. Immutable. A store ignores those that do not concern it.
+///
+/// The serialized form is for passing options between processes that run the same release. It holds the values of
+/// headers and properties in the clear.
 public final class StoreOptions implements Serializable {
     private static final long serialVersionUID = 1;
     private static final StoreOptions DEFAULTS = new StoreOptions();
@@ -102,8 +105,8 @@ public final class StoreOptions implements Serializable {
         return copy;
     }
 
-    /// Whether to look for no credentials and send requests unsigned, as public buckets allow. The default is
-    /// false.
+    /// Whether to look for no credentials and send requests unsigned, as public buckets allow. By default requests
+    /// to a bucket are signed.
     public StoreOptions withAnonymous(boolean anonymous) {
         StoreOptions copy = copy();
         copy.anonymous = anonymous;

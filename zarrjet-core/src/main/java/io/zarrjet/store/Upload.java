@@ -8,10 +8,13 @@ public interface Upload extends AutoCloseable {
     /// Says before the first write about how large the value will be, so that the store may set room aside.
     default void expect(long size) {}
 
-    /// Writes bytes at a position. They may come in any order, and may overwrite earlier ones.
-    void write(long position, MemorySegment bytes);
+    /// As [#write(long, ByteSource)], from memory.
+    default void write(long position, MemorySegment bytes) {
+        write(position, ByteSource.of(bytes));
+    }
 
-    /// Writes all of a source at a position.
+    /// Writes all of a source at a position. Writes may come in any order, and may overwrite earlier ones. The
+    /// source is valid only until this returns.
     void write(long position, ByteSource bytes);
 
     /// Makes the first `size` bytes, all of which must have been written, the key's value, as [Store#put] does.

@@ -114,8 +114,8 @@ record AxesPiece(Picks[] picks, View memory) implements Piece {
         pair(values, new long[picks.length], false);
     }
 
-    /// The stepped axes make one strided view on each side, which is copied once for each combination of listed
-    /// indices.
+    /// The stepped axes make one strided view on each side. It is copied once for each combination of the indices
+    /// that are listed on the other axes.
     private void pair(View values, long[] origin, boolean toMemory) {
         long[] extents = new long[picks.length];
         long[] listed = new long[picks.length];

@@ -4,7 +4,6 @@ import io.zarrjet.io.ByteSource;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.Upload;
-import java.lang.foreign.MemorySegment;
 
 /// An upload for stores that take a value only as a whole.
 public final class SpooledUpload implements Upload {
@@ -15,11 +14,6 @@ public final class SpooledUpload implements Upload {
     public SpooledUpload(Store store, String key) {
         this.store = store;
         this.key = Keys.check(key);
-    }
-
-    @Override
-    public void write(long position, MemorySegment bytes) {
-        spool.write(position, ByteSource.of(bytes));
     }
 
     @Override
