@@ -37,7 +37,7 @@ public final class Digest {
         return of(source, (_, _) -> {});
     }
 
-    /// The same, reporting the elements that are done.
+    /// The same, reporting the elements that are done, perhaps from another thread.
     public static String of(ArraySource source, ProgressListener progress) {
         Region whole = Region.ofShape(source.shape());
         long total = whole.size();

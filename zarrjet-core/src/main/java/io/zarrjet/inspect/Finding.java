@@ -4,12 +4,45 @@ import io.zarrjet.io.StoreException;
 import io.zarrjet.io.ZarrException;
 import java.util.Objects;
 
-/// Something wrong that a [Verification] came upon.
-///
-/// @param location the path or URL at fault
-/// @param problem what is wrong with it, for people
-/// @param repaired whether it has been put right
-public record Finding(Kind kind, String location, String problem, boolean repaired) {
+/// Something wrong that a [Verification] came upon. Immutable.
+public final class Finding {
+    private final Kind kind;
+    private final String location;
+    private final String problem;
+    private final boolean repaired;
+
+    private Finding(Kind kind, String location, String problem, boolean repaired) {
+        this.kind = kind;
+        this.location = location;
+        this.problem = problem;
+        this.repaired = repaired;
+    }
+
+    /// What sort of fault it is.
+    public Kind kind() {
+        return kind;
+    }
+
+    /// The path or URL at fault.
+    public String location() {
+        return location;
+    }
+
+    /// What is wrong with it, for people. The wording may change.
+    public String problem() {
+        return problem;
+    }
+
+    /// Whether it has been put right.
+    public boolean repaired() {
+        return repaired;
+    }
+
+    @Override
+    public String toString() {
+        return location + ": " + problem + (repaired ? " (repaired)" : "");
+    }
+
     /// The kinds of findings. Later releases may add more.
     public enum Kind {
         /// A node's metadata is damaged, or needs something unknown. Its chunks were not checked.

@@ -9,18 +9,23 @@ import java.util.Iterator;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 
-/// What an array takes in its store.
-///
-/// @param shards the stored values inside the array: shards, or chunks where there are none
-/// @param storedBytes their size in the store
-/// @param decodedBytes the size in memory of the array's elements in them, or 0 for a variable-length type. A stored
-///     shard counts whole, also if some of its inner chunks are absent.
-public record Footprint(long shards, long storedBytes, long decodedBytes) {
+/// What an array takes in its store. Immutable.
+public final class Footprint {
+    private final long shards;
+    private final long storedBytes;
+    private final long decodedBytes;
+
+    private Footprint(long shards, long storedBytes, long decodedBytes) {
+        this.shards = shards;
+        this.storedBytes = storedBytes;
+        this.decodedBytes = decodedBytes;
+    }
+
     /// Lists the store, and reads no chunk. It needs none of the array's codecs.
     ///
     /// @throws io.zarrjet.io.UnsupportedFeatureException if the store cannot list
     public static Footprint of(ZarrArray array) {
-        Node node = Internals.engine(array).node();
+        Node node = Handles.node(array);
         Region whole = Region.ofShape(array.shape());
         Region grid = Region.ofShape(array.shards().gridShape());
         long itemSize =
@@ -39,15 +44,32 @@ public record Footprint(long shards, long storedBytes, long decodedBytes) {
                 if (cell != null && Regions.holds(grid, cell)) {
                     shards++;
                     stored += entry.size();
-                    decoded += (double) node.array()
-                                    .grid()
-                                    .region(cell)
-                                    .intersect(whole)
-                                    .size()
-                            * itemSize;
+                    Region inside = node.array().grid().region(cell).intersect(whole);
+                    decoded += (double) inside.size() * itemSize;
                 }
             }
         }
         return new Footprint(shards, stored, (long) decoded);
+    }
+
+    /// The stored values inside the array: shards, or chunks where there are none.
+    public long shards() {
+        return shards;
+    }
+
+    /// Their size in the store.
+    public long storedBytes() {
+        return storedBytes;
+    }
+
+    /// The size in memory of the array's elements in them, or 0 for a variable-length type. A stored shard counts
+    /// whole, also if some of its inner chunks are absent.
+    public long decodedBytes() {
+        return decodedBytes;
+    }
+
+    @Override
+    public String toString() {
+        return shards + " values of " + storedBytes + " bytes, for " + decodedBytes + " bytes of elements";
     }
 }

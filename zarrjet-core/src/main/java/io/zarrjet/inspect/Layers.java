@@ -27,13 +27,13 @@ final class Layers {
     private final @Nullable Chunks cells;
     private boolean finished;
 
-    Layers(ArraySource source, long budget) {
+    /// @param block what is best read whole, as [ArraySource#blockShape] tells it
+    Layers(ArraySource source, long @Nullable [] block, long budget) {
         this.budget = budget;
         shape = source.shape();
         position = new long[shape.length];
         DataType type = source.dataType();
         weight = type.isVariableLength() ? ITEM_WEIGHT : type.itemSize();
-        long[] block = source.blockShape();
         long room = Math.max(1, budget / weight);
         long target = type.isVariableLength() && block != null ? 1 : Math.max(1, Math.min(TARGET, budget / 2) / weight);
         int cut = shape.length - 1;
@@ -51,7 +51,7 @@ final class Layers {
         }
         long layer = block == null ? 1 : Math.clamp(block[axis], 1, shape[axis]);
         Chunks grid = null;
-        if (source instanceof ZarrArray array) {
+        if (source instanceof ZarrArray array && Arrays.equals(block, array.blockShape())) {
             long shards = Math.min(array.shardShape()[axis], shape[axis]);
             boolean byShards = array.store().traits().isRemote() && shards <= room / 2 / row;
             layer = byShards ? shards : layer;

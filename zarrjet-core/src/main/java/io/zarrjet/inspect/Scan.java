@@ -36,7 +36,8 @@ public final class Scan {
         inOrder(source, BUDGET, visitor);
     }
 
-    /// Writes the elements as they lie in memory: little-endian, in C order. The stream stays open.
+    /// Writes the elements as they lie in memory: little-endian, in C order. The stream stays open. It may be
+    /// written from another thread, but never from two at once.
     ///
     /// @throws UnsupportedFeatureException for a variable-length type
     public static void writeRaw(ArraySource source, OutputStream out) throws IOException {
@@ -70,7 +71,7 @@ public final class Scan {
 
     static void inOrder(ArraySource source, long budget, BiConsumer<Region, NdArray> visitor) {
         if (!Region.ofShape(source.shape()).isEmpty()) {
-            new Scan(visitor).run(source, new Layers(source, budget));
+            new Scan(visitor).run(source, new Layers(source, source.blockShape(), budget));
         }
     }
 
@@ -82,18 +83,16 @@ public final class Scan {
             try {
                 boolean useOdd = false;
                 for (Region slab = layers.next(); slab != null; slab = layers.next()) {
-                    if (Thread.currentThread().isInterrupted()) {
-                        throw new CancellationException("interrupted");
-                    }
-                    NdArray values = front(useOdd ? odd : even, slab);
-                    source.readInto(slab, values);
+                    NdArray values = read(source, slab, useOdd ? odd : even);
                     awaitVisitor();
                     rethrow();
                     if (overlaps) {
                         startVisitor(slab, values);
                         useOdd = !useOdd;
                     } else {
-                        visitor.accept(slab, values);
+                        try (values) {
+                            visitor.accept(slab, values);
+                        }
                     }
                 }
             } finally {
@@ -103,12 +102,17 @@ public final class Scan {
         }
     }
 
-    /// The start of a flat buffer in a region's shape. Variable-length content would pile up in a reused buffer, so
-    /// it gets a new one.
-    static NdArray front(NdArray buffer, Region region) {
-        return buffer.dataType().isVariableLength()
-                ? NdArray.allocate(buffer.dataType(), region.shape())
-                : NdArray.wrap(buffer.dataType(), buffer.segment(), region.shape());
+    /// Reads a slab into the start of a flat buffer. Variable-length content would pile up in a reused buffer, so it
+    /// gets a new one.
+    static NdArray read(ArraySource source, Region slab, NdArray buffer) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new CancellationException("interrupted");
+        }
+        NdArray values = buffer.dataType().isVariableLength()
+                ? NdArray.allocate(buffer.dataType(), slab.shape())
+                : NdArray.wrap(buffer.dataType(), buffer.segment(), slab.shape());
+        source.readInto(slab, values);
+        return values;
     }
 
     private void startVisitor(Region slab, NdArray values) {
@@ -116,7 +120,7 @@ public final class Scan {
                 () -> {
                     try (values) {
                         visitor.accept(slab, values);
-                    } catch (RuntimeException | Error e) {
+                    } catch (Throwable e) {
                         failure = e;
                     }
                 },
@@ -141,11 +145,12 @@ public final class Scan {
         }
     }
 
-    private void rethrow() {
-        if (failure instanceof RuntimeException e) {
-            throw e;
-        } else if (failure instanceof Error e) {
-            throw e;
+    /// A visitor in another language can throw a checked exception, which must come out as it would have on this
+    /// thread.
+    @SuppressWarnings("unchecked")
+    private <T extends Throwable> void rethrow() throws T {
+        if (failure != null) {
+            throw (T) failure;
         }
     }
 }

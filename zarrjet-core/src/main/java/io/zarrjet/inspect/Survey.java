@@ -2,7 +2,6 @@ package io.zarrjet.inspect;
 
 import io.zarrjet.ZarrNode;
 import io.zarrjet.engine.StoredArray;
-import io.zarrjet.format.Stored;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.Regions;
 import io.zarrjet.store.Store;
@@ -20,12 +19,6 @@ import java.util.stream.Stream;
 
 /// Sorts the keys of a hierarchy into those that belong to it, what writers left behind, and strays.
 final class Survey {
-    private static final Set<String> DOCUMENTS =
-            Set.of(Stored.ZARR_JSON, Stored.ZARRAY, Stored.ZGROUP, Stored.ZATTRS, Stored.ZMETADATA);
-
-    /// How the files of an unfinished copy start. The finding on its state stands for them all.
-    private static final String COPY_FILES = ".zarrjet-copy";
-
     private final Consumer<Finding> report;
     private final Set<String> folders = new HashSet<>();
     private final List<String> leftovers = new ArrayList<>();
@@ -47,7 +40,7 @@ final class Survey {
     }
 
     void listGroup(ZarrNode group) {
-        String prefix = Internals.prefix(group);
+        String prefix = Handles.prefix(group);
         try (Stream<Store.Entry> entries = group.store().list(prefix, false)) {
             entries.filter(entry -> !folders.contains(entry.key()))
                     .forEach(entry -> sort(group.store(), prefix, entry.key(), "no part of the group"));
@@ -82,15 +75,20 @@ final class Survey {
 
     private void sort(Store store, String prefix, String key, String problem) {
         String name = key.substring(prefix.length());
-        if (Verification.isCopyState(name)) {
+        if (name.equals(Keys.COPY_STATE)) {
             report.accept(unfinishedCopy(store.locate(key)));
         } else if (store instanceof FileStore && Leftovers.isOfWriter(key)) {
             leftovers.add(key);
         } else if (Keys.isLitter(key)) {
             report.accept(Finding.of(Finding.Kind.LITTER, store.locate(key), "a desktop left it, and it does no harm"));
-        } else if (!DOCUMENTS.contains(name) && !name.isEmpty() && !name.startsWith(COPY_FILES)) {
+        } else if (!isExpected(name)) {
             report.accept(Finding.of(Finding.Kind.STRAY_FILE, store.locate(key), problem));
         }
+    }
+
+    /// The finding on an unfinished copy's state stands for all its files.
+    private static boolean isExpected(String name) {
+        return name.isEmpty() || name.startsWith(Keys.COPYING) || (Keys.isDocument(name) && name.indexOf('/') < 0);
     }
 
     /// Reports, and perhaps removes, the temporary and lock files whose writers have gone.

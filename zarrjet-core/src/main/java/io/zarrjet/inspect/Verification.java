@@ -13,6 +13,7 @@ import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.common.Keys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +27,6 @@ import java.util.function.Supplier;
 ///
 /// A location without a node, or with metadata that cannot be read, throws as [Zarr#open] does.
 public final class Verification {
-    private static final String COPY_STATE = ".zarrjet-copy.json";
-
     private final boolean repair;
     private final Consumer<Finding> consumer;
     private final ProgressListener progress;
@@ -37,12 +36,45 @@ public final class Verification {
     private long done;
     private long total;
 
-    /// What a verification covered.
-    ///
-    /// @param chunks the chunks and inner chunks that decoded
-    /// @param problems the findings that still stand, apart from [Finding.Kind#LITTER]
-    /// @param repaired the findings that were put right
-    public record Summary(long arrays, long chunks, long problems, long repaired) {}
+    /// What a verification covered. Immutable.
+    public static final class Summary {
+        private final long arrays;
+        private final long chunks;
+        private final long problems;
+        private final long repaired;
+
+        private Summary(long arrays, long chunks, long problems, long repaired) {
+            this.arrays = arrays;
+            this.chunks = chunks;
+            this.problems = problems;
+            this.repaired = repaired;
+        }
+
+        /// The arrays whose chunks were checked.
+        public long arrays() {
+            return arrays;
+        }
+
+        /// The chunks and inner chunks that decoded.
+        public long chunks() {
+            return chunks;
+        }
+
+        /// The findings that still stand, apart from [Finding.Kind#LITTER].
+        public long problems() {
+            return problems;
+        }
+
+        /// The findings that were put right.
+        public long repaired() {
+            return repaired;
+        }
+
+        @Override
+        public String toString() {
+            return arrays + " arrays, " + chunks + " chunks, " + problems + " problems, " + repaired + " repaired";
+        }
+    }
 
     private Verification(boolean repair, Consumer<Finding> consumer, ProgressListener progress) {
         this.repair = repair;
@@ -69,7 +101,7 @@ public final class Verification {
         return new Verification(true, findings, progress).run(location, options);
     }
 
-    /// Checks and repairs the node at a store's root.
+    /// As [#repair(String, ZarrOptions, Consumer, ProgressListener)], for the node at a store's root.
     public static Summary repair(
             Store store, ZarrOptions options, Consumer<Finding> findings, ProgressListener progress) {
         return new Verification(true, findings, progress).run(store, () -> Zarr.open(store, direct(store, options)));
@@ -112,9 +144,9 @@ public final class Verification {
     }
 
     private boolean reportCopy(Store store) {
-        try (Snapshot state = store.open(COPY_STATE, ByteRange.NONE)) {
+        try (Snapshot state = store.open(Keys.COPY_STATE, ByteRange.NONE)) {
             if (state != null) {
-                report(Survey.unfinishedCopy(store.locate(COPY_STATE)));
+                report(Survey.unfinishedCopy(store.locate(Keys.COPY_STATE)));
             }
             return state != null;
         } catch (PermissionDeniedException e) {
@@ -127,8 +159,9 @@ public final class Verification {
         List<ZarrNode> nodes = new ArrayList<>(List.of(root));
         if (root instanceof ZarrGroup group) {
             Map<String, ZarrNode> descendants = group.walk((path, failure) -> {
-                survey.expect(Internals.prefix(root) + path);
-                report(Finding.of(Finding.Kind.BAD_METADATA, root.store().locate(path), "", failure));
+                survey.expect(Handles.prefix(root) + path);
+                report(Finding.of(
+                        Finding.Kind.BAD_METADATA, root.store().locate(Handles.prefix(root) + path), "", failure));
             });
             nodes.addAll(descendants.values());
         }
@@ -137,7 +170,7 @@ public final class Verification {
         for (ZarrNode node : nodes) {
             try {
                 if (node instanceof ZarrArray array) {
-                    StoredArray stored = Internals.engine(array).array();
+                    StoredArray stored = Handles.bind(array);
                     ChunkCheck check = new ChunkCheck(stored, repair, this::report, this::advance);
                     long listed = node.store().traits().isListable() ? survey.listArray(stored) : 0;
                     total += check.visitsAll() ? array.shards().count() : listed;
@@ -164,9 +197,5 @@ public final class Verification {
     private synchronized void advance() {
         done++;
         progress.progressed(done, Math.max(done, total));
-    }
-
-    static boolean isCopyState(String name) {
-        return name.equals(COPY_STATE);
     }
 }

@@ -15,8 +15,10 @@ import io.zarrjet.store.StoreOptions;
 import io.zarrjet.store.StoreTraits;
 import io.zarrjet.store.common.Percent;
 import io.zarrjet.store.file.FileStore;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +54,7 @@ public final class Npy implements ArraySource, AutoCloseable {
 
     /// Opens a file.
     public static Npy open(Path file) {
-        if (file.getFileSystem().equals(java.nio.file.FileSystems.getDefault())) {
+        if (file.getFileSystem().equals(FileSystems.getDefault())) {
             return open(file.toString(), StoreOptions.defaults());
         }
         return open(new FileStore(file.resolveSibling(""), false), String.valueOf(file.getFileName()));
@@ -66,9 +68,7 @@ public final class Npy implements ArraySource, AutoCloseable {
         for (int i = end - 1; http && i >= 0; i--) {
             end = location.charAt(i) == '?' || location.charAt(i) == '#' ? i : end;
         }
-        int start = 1
-                + Math.max(
-                        location.lastIndexOf('/', end - 1), location.lastIndexOf(java.io.File.separatorChar, end - 1));
+        int start = 1 + Math.max(location.lastIndexOf('/', end - 1), location.lastIndexOf(File.separatorChar, end - 1));
         String name = location.substring(start, end);
         if (name.isEmpty() || name.equals(".") || name.equals("..") || location.startsWith("://", start - 3)) {
             throw new NodeNotFoundException("the location of a .npy file must end in its name");

@@ -11,6 +11,8 @@ import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
 import io.zarrjet.store.Store;
+import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -104,5 +106,27 @@ class ScanTest {
             right.set(-0.0, 4, 17);
             assertThat(Difference.first(left, right)).isEqualTo(new Difference(List.of(4L, 17L), 0.0, -0.0));
         }
+    }
+
+    @Test
+    void memoryThatIsConfinedToTheCallerCanBeCompared() {
+        try (Arena arena = Arena.ofConfined();
+                NdArray left = NdArray.allocate(DataType.INT64, 5, 1 << 19)) {
+            NdArray right = NdArray.wrap(DataType.INT64, arena.allocate(40L << 19, 8), 5, 1 << 19);
+            right.set(3L, 4, 1);
+            assertThat(Difference.first(left, right)).isEqualTo(new Difference(List.of(4L, 1L), 0L, 3L));
+        }
+    }
+
+    @Test
+    void aCheckedExceptionOfAVisitorIsNotLost() {
+        IOException failure = new IOException("the disk is full");
+        assertThatThrownBy(() -> Scan.inOrder(counting(100), 16, (_, _) -> throwAsScalaDoes(failure)))
+                .isSameAs(failure);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T extends Throwable> void throwAsScalaDoes(Throwable failure) throws T {
+        throw (T) failure;
     }
 }

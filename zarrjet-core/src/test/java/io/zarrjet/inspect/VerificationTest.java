@@ -55,6 +55,10 @@ class VerificationTest {
         return Verification.check(folder.toString(), options, findings::add, (_, _) -> {});
     }
 
+    private static long[] figures(Verification.Summary summary) {
+        return new long[] {summary.arrays(), summary.chunks(), summary.problems(), summary.repaired()};
+    }
+
     private Verification.Summary repair() {
         findings.clear();
         return Verification.repair(folder.toString(), OPTIONS, findings::add, (_, _) -> {});
@@ -76,11 +80,11 @@ class VerificationTest {
     @Test
     void damageIsListedByInnerChunkAndNeverRemoved() throws IOException {
         sharded(folder);
-        assertThat(check(OPTIONS)).isEqualTo(new Verification.Summary(1, 6, 0, 0));
+        assertThat(figures(check(OPTIONS))).containsExactly(1, 6, 0, 0);
         byte[] damaged = flip(folder.resolve("c/1"), 14);
         flip(folder.resolve("c/2"), -9);
         Files.copy(folder.resolve("c/0"), folder.resolve("c/3"));
-        assertThat(repair()).isEqualTo(new Verification.Summary(1, 3, 3, 0));
+        assertThat(figures(repair())).containsExactly(1, 3, 3, 0);
         assertThat(found()).containsExactlyInAnyOrder("DAMAGED_CHUNK c/1", "BAD_INDEX c/2", "STRAY_FILE c/3");
         assertThat(findings).anyMatch(finding -> finding.problem().startsWith("inner chunk [2]: "));
         assertThat(folder.resolve("c/1")).hasBinaryContent(damaged);
@@ -94,9 +98,9 @@ class VerificationTest {
         byte[] whole = Files.readAllBytes(shard);
         Files.write(shard, new byte[100], StandardOpenOption.APPEND);
         Files.write(shard, ByteSource.of(IndexFormat.marker(whole.length)).toByteArray(), StandardOpenOption.APPEND);
-        assertThat(check(OPTIONS)).isEqualTo(new Verification.Summary(1, 6, 1, 0));
+        assertThat(figures(check(OPTIONS))).containsExactly(1, 6, 1, 0);
         assertThat(found()).containsExactly("UNFINISHED_APPEND c/0");
-        assertThat(repair()).isEqualTo(new Verification.Summary(1, 6, 0, 1));
+        assertThat(figures(repair())).containsExactly(1, 6, 0, 1);
         assertThat(shard).hasBinaryContent(whole);
     }
 
@@ -141,7 +145,7 @@ class VerificationTest {
         Files.writeString(folder.resolve("bad/zarr.json"), "{");
         Files.writeString(folder.resolve("a/texts/c/1"), "junk");
         Files.writeString(folder.resolve("a/notes"), "mine");
-        assertThat(check(OPTIONS)).isEqualTo(new Verification.Summary(1, 1, 3, 0));
+        assertThat(figures(check(OPTIONS))).containsExactly(1, 1, 3, 0);
         assertThat(found())
                 .containsExactlyInAnyOrder(
                         "BAD_METADATA bad/zarr.json", "DAMAGED_CHUNK a/texts/c/1", "STRAY_FILE a/notes");
@@ -164,7 +168,9 @@ class VerificationTest {
                 .compressor(Compressor.none())
                 .create(Store.memory());
         array.fill(Selection.parse("4:"), 1);
-        assertThat(Footprint.of(array)).isEqualTo(new Footprint(2, 32, 24));
+        assertThat(Footprint.of(array))
+                .extracting(Footprint::shards, Footprint::storedBytes, Footprint::decodedBytes)
+                .containsExactly(2L, 32L, 24L);
         assertThat(array.counters().storeReads()).isZero();
     }
 
@@ -173,7 +179,7 @@ class VerificationTest {
         sharded(folder);
         Files.createFile(folder.resolve(".DS_Store"));
         Files.createFile(folder.resolve("c/._0"));
-        assertThat(repair()).isEqualTo(new Verification.Summary(1, 6, 0, 0));
+        assertThat(figures(repair())).containsExactly(1, 6, 0, 0);
         assertThat(found()).containsExactlyInAnyOrder("LITTER .DS_Store", "LITTER c/._0");
         assertThat(folder.resolve("c/._0")).exists();
     }
