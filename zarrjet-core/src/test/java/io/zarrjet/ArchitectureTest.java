@@ -59,6 +59,24 @@ class ArchitectureTest {
     }
 
     @Test
+    void theCopyIsPlannedThenRunThenExported() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.zarrjet.copy.plan")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.zarrjet.copy", "io.zarrjet.copy.job")
+                .check(CORE);
+        noClasses()
+                .that()
+                .resideInAPackage("io.zarrjet.copy.job")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.zarrjet.copy")
+                .check(CORE);
+    }
+
+    @Test
     void nothingKeepsStateInThreadLocals() {
         noClasses()
                 .should()

@@ -96,7 +96,8 @@ public final class CopyOptions implements Serializable {
     }
 
     /// Whether an array, a group or an unfinished copy at the destination is deleted first. One that can be
-    /// resumed is resumed instead, if that is asked for too. A folder with other content is always refused.
+    /// resumed is resumed instead, if that is asked for too. A folder with other content is always refused,
+    /// and so is a destination that holds any of the source, under whatever name.
     public CopyOptions withOverwrite(boolean overwrite) {
         return with(next -> next.overwrite = overwrite);
     }

@@ -11,25 +11,74 @@ public sealed interface SourceNode {
     Map<String, ? extends @Nullable Object> attributes();
 
     /// A group.
-    ///
-    /// @param children by name, which must be one that Zarr allows, and so has no `/`
-    record Group(Map<String, ? extends @Nullable Object> attributes, Map<String, ? extends SourceNode> children)
-            implements SourceNode {}
+    final class Group implements SourceNode {
+        private final Map<String, ? extends @Nullable Object> attributes;
+        private final Map<String, ? extends SourceNode> children;
+
+        /// The maps are not copied, and must not change while a copy is open.
+        ///
+        /// @param children by name, which must be one that Zarr allows, and so has no `/`
+        public Group(Map<String, ? extends @Nullable Object> attributes, Map<String, ? extends SourceNode> children) {
+            this.attributes = attributes;
+            this.children = children;
+        }
+
+        @Override
+        public Map<String, ? extends @Nullable Object> attributes() {
+            return attributes;
+        }
+
+        /// The groups and arrays directly in this one, by name.
+        public Map<String, ? extends SourceNode> children() {
+            return children;
+        }
+    }
 
     /// An array. A copy honours the [ArraySource#blockShape], [ArraySource#isSequential] and
     /// [ArraySource#dataRegions] of its values.
-    ///
-    /// @param dimensionNames a name or null for each axis, or empty
-    /// @param fillValue what [io.zarrjet.ArrayBuilder#fillValue] takes: the value outside the data regions
-    record Array(
-            ArraySource values,
-            Map<String, ? extends @Nullable Object> attributes,
-            List<? extends @Nullable String> dimensionNames,
-            @Nullable Object fillValue)
-            implements SourceNode {
+    final class Array implements SourceNode {
+        private final ArraySource values;
+        private final Map<String, ? extends @Nullable Object> attributes;
+        private final List<? extends @Nullable String> dimensionNames;
+        private final @Nullable Object fillValue;
+
         /// An array with no attributes, names or fill value.
         public Array(ArraySource values) {
             this(values, Map.of(), List.of(), null);
+        }
+
+        /// The map and the list are not copied, and must not change while a copy is open.
+        ///
+        /// @param fillValue what [io.zarrjet.ArrayBuilder#fillValue] takes, or null for the type's default
+        public Array(
+                ArraySource values,
+                Map<String, ? extends @Nullable Object> attributes,
+                List<? extends @Nullable String> dimensionNames,
+                @Nullable Object fillValue) {
+            this.values = values;
+            this.attributes = attributes;
+            this.dimensionNames = dimensionNames;
+            this.fillValue = fillValue;
+        }
+
+        /// The elements.
+        public ArraySource values() {
+            return values;
+        }
+
+        @Override
+        public Map<String, ? extends @Nullable Object> attributes() {
+            return attributes;
+        }
+
+        /// A name or null for each axis, or an empty list.
+        public List<? extends @Nullable String> dimensionNames() {
+            return dimensionNames;
+        }
+
+        /// The value outside the data regions, or null for the type's default.
+        public @Nullable Object fillValue() {
+            return fillValue;
         }
     }
 }

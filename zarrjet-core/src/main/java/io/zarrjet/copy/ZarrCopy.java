@@ -1,10 +1,17 @@
 package io.zarrjet.copy;
 
 import io.zarrjet.ProgressListener;
+import io.zarrjet.Zarr;
 import io.zarrjet.ZarrNode;
+import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.job.Job;
+import io.zarrjet.copy.job.Source;
+import io.zarrjet.copy.plan.Choices;
 import io.zarrjet.io.Counters;
+import io.zarrjet.io.NodeNotFoundException;
+import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.StoreOptions;
 import java.util.List;
 
 /// One copy of an array or a hierarchy, with new chunks, shards, codecs or format, under a memory limit.
@@ -35,23 +42,45 @@ public final class ZarrCopy implements AutoCloseable {
     /// @throws IllegalArgumentException if the options do not suit the source; if the memory limit is too small,
     ///     naming the smallest that works; or if source and destination overlap
     public static ZarrCopy open(String source, String destination, CopyOptions options) {
-        return new ZarrCopy(Job.open(source, destination, options.choices));
+        Choices choices = options.choices;
+        Source from = openSource(source, choices.sourceStore != null ? choices.sourceStore : choices.store);
+        return new ZarrCopy(Job.open(from, () -> Store.open(destination, choices.store), true, choices));
     }
 
     /// As [#open(String, String, CopyOptions)], from an open node to a store's root. Both stay open.
     public static ZarrCopy open(ZarrNode source, Store destination, CopyOptions options) {
-        return new ZarrCopy(Job.open(source, destination, options.choices));
+        return new ZarrCopy(Job.open(Source.of(source, () -> {}), () -> destination, false, options.choices));
     }
 
     /// As [#open(String, String, CopyOptions)], from any values to a store's root, which stays open. A resumed copy
     /// cannot tell whether such values have changed.
     public static ZarrCopy open(SourceNode source, Store destination, CopyOptions options) {
-        return new ZarrCopy(Job.open(source, destination, options.choices));
+        Source from = ForeignSources.of(source, "", _ -> {}, () -> {});
+        return new ZarrCopy(Job.open(from, () -> destination, false, options.choices));
+    }
+
+    private static Source openSource(String location, StoreOptions options) {
+        ZarrNode root;
+        try {
+            root = Zarr.open(location, ZarrOptions.readOnly().withStore(options));
+        } catch (NodeNotFoundException | PermissionDeniedException e) {
+            SourceTree tree = ForeignSources.open(location, options);
+            if (tree == null) {
+                throw e;
+            }
+            return ForeignSources.of(tree, location);
+        }
+        try {
+            return Source.of(root, root::close);
+        } catch (RuntimeException e) {
+            root.close();
+            throw e;
+        }
     }
 
     /// What the copy will do.
     public CopyPlan plan() {
-        return job.plan();
+        return new CopyPlan(job.schedule());
     }
 
     /// What this object has done so far, in the source, the spill and the destination.
@@ -62,6 +91,7 @@ public final class ZarrCopy implements AutoCloseable {
     /// Does the whole copy in this process.
     ///
     /// @throws io.zarrjet.io.NodeExistsException as [#prepare] does
+    /// @throws IllegalArgumentException as [#prepare] does
     public void run() {
         run((_, _) -> {});
     }
@@ -76,19 +106,25 @@ public final class ZarrCopy implements AutoCloseable {
     ///
     /// @throws io.zarrjet.io.NodeExistsException if something is in the way, or an unfinished copy there had
     ///     another source or plan
+    /// @throws IllegalArgumentException if overwriting might delete a part of the source; nothing is deleted then
     public void prepare() {
         job.prepare();
     }
 
     /// The tasks of a pass that are still to do, as ranges in rising order. Tasks that are recorded as done are
-    /// left out, and so are those for which a sparse source stores nothing.
+    /// left out, and so are those for which a sparse source stores nothing. Passes are numbered from 0.
+    ///
+    /// @throws IllegalStateException if the copy is not prepared
     public List<TaskRange> pendingTasks(int pass) {
-        return job.pending(pass);
+        return job.pending(pass).stream()
+                .map(range -> new TaskRange(range.from(), range.to()))
+                .toList();
     }
 
     /// Does tasks `from`, inclusive, to `to`, exclusive, of a pass, and records that they are done. Each task owns
     /// whole chunks or shards, and doing it again, even at the same time or after the end, does no harm.
     ///
+    /// @throws IndexOutOfBoundsException if the [#plan] has no such pass or tasks
     /// @throws IllegalStateException if the copy is not prepared, or the pass before is not finished
     public void runTasks(int pass, long from, long to) {
         job.runTasks(pass, from, to);

@@ -18,9 +18,11 @@ import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrOptions;
+import io.zarrjet.inspect.Difference;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
 import io.zarrjet.store.Store;
 import java.util.List;
 import java.util.Map;
@@ -186,18 +188,17 @@ class LayoutTest {
         assertThat(from.opened).isEmpty();
     }
 
-    @Test
-    void tinyPiecesAreAvoidedByMorePasses() {
-        ZarrArray source = ints(1 << 17, 1 << 17).chunks(1, 1 << 17).create(Store.memory());
-        source.write("5, :", ramp(1 << 17));
-        CopyOptions options = KEEP.withChunks(1 << 17, 1).withMaxMemory(4 * MIB);
-        try (ZarrCopy copy = ZarrCopy.open(source, Store.memory(), options)) {
-            assertThat(copy.plan().passes().size()).isGreaterThan(2);
-        }
-        ZarrArray small = filled(ints(3000, 3000).chunks(1, 3000).compressor(Compressor.none()), Store.memory());
-        options = options.withChunks(3000, 1);
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void tinyPiecesAreAvoidedByMorePassesThatKeepTheValues(boolean sparse) {
+        ZarrArray source =
+                ints(4500, 4100).chunks(3, 4100).compressor(Compressor.none()).create(Store.memory());
+        Region written = sparse ? Region.of(new long[] {700, 5}, new long[] {900, 4000}) : Region.ofShape(4500, 4100);
+        source.write(written, ramp(written.shape()));
+        CopyOptions options = KEEP.withChunks(4500, 7);
         Store to = Store.memory();
-        copy(small, to, options.withMaxMemory(leastMemory(small, to, options)));
-        assertSame(Zarr.openArray(to).read(), ramp(3000, 3000));
+        CopyPlan plan = copy(source, to, options.withMaxMemory(leastMemory(source, to, options)));
+        assertThat(plan.passes()).hasSizeGreaterThan(2);
+        assertThat(Difference.first(Zarr.openArray(to), source)).isNull();
     }
 }

@@ -186,6 +186,27 @@ class ResumeTest {
         assertThat(keys(Zarr.open(to).store())).noneMatch(key -> key.contains(".zarrjet-"));
     }
 
+    @Test
+    void aWorkerThatNeverListedTheSourceTellsALostSpillFileFromAnEmptyBlock() {
+        String from = folder.resolve("a").toString();
+        String to = folder.resolve("b").toString();
+        ZarrArray source = source(Store.open(from, SPILLING.store()));
+        source.fill(Selection.parse("8:40"), 7);
+        try (ZarrCopy driver = ZarrCopy.open(from, to, SPILLING);
+                ZarrCopy worker = ZarrCopy.open(from, to, SPILLING)) {
+            driver.prepare();
+            driver.pendingTasks(0).forEach(range -> worker.runTasks(0, range.from(), range.to()));
+            driver.finishPass(0);
+            worker.runTasks(1, 0, 1);
+            Store.open(to, SPILLING.store()).delete(".zarrjet-copy.spill/0/0/0", Condition.ALWAYS);
+            assertThatThrownBy(() -> worker.runTasks(1, 1, 2))
+                    .isInstanceOf(CorruptDataException.class)
+                    .hasMessageContaining("spill/0/0/0: this temporary file is damaged or gone");
+        }
+        copy(Path.of(from), Path.of(to), SPILLING.withResume(true));
+        assertSame(Zarr.openArray(to).read(), source.read());
+    }
+
     private static CopyOptions shipped(CopyOptions options) throws Exception {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {

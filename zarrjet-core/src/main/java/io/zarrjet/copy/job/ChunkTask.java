@@ -1,25 +1,18 @@
 package io.zarrjet.copy.job;
 
-import io.zarrjet.codec.chain.ChunkCodec;
 import io.zarrjet.codec.chain.InnerBatch;
 import io.zarrjet.codec.chain.ShardCodec;
-import io.zarrjet.codec.chain.Sink;
-import io.zarrjet.copy.CopyPlan;
 import io.zarrjet.copy.plan.Stage;
 import io.zarrjet.copy.plan.Weights;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.engine.StoredChunk;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
-import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.ZarrException;
-import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.Region;
-import io.zarrjet.nd.select.Box;
 import io.zarrjet.nd.select.Grid;
 import io.zarrjet.nd.strided.Shapes;
-import io.zarrjet.nd.strided.View;
 import io.zarrjet.work.Work;
 import java.util.Arrays;
 import java.util.Objects;
@@ -28,8 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /// A task whose chunks are the source's: each is moved as stored bytes, or decoded and encoded by itself.
 ///
-/// Chunks are counted in the copy's grid. Where a slice ends inside a chunk, that one is re-encoded, so that its
-/// padding holds the fill value and nothing of what was cut off.
+/// Chunks are counted in the copy's grid.
 final class ChunkTask {
     /// The decoded bytes of a batch that is fetched from a remote shard, if memory allows.
     private static final long REMOTE_BATCH_BYTES = 8 << 20;
@@ -44,6 +36,7 @@ final class ChunkTask {
     private final Weights weights;
     private final Region window;
     private final int requests;
+    private final ChunkConverter converter;
 
     /// Takes the stored bytes of a chunk, which are valid only during the call.
     private interface Receiver {
@@ -58,12 +51,13 @@ final class ChunkTask {
         this.lanes = lanes;
         weights = stage.source();
         window = stage.transfer().window().selection().bounds();
+        converter = new ChunkConverter(stage);
         requests = Math.max(Lanes.requests(source.store()), Lanes.requests(copy.store()));
     }
 
     void run(Region task, long memory) {
         if (stage.destination().index() == 0 && weights.index() > 0) {
-            Grid.Cells shards = source.grid().cover(inSource(task));
+            Grid.Cells shards = source.grid().cover(converter.inSource(task));
             lanes.forEach(
                     shards.size(),
                     memory,
@@ -83,19 +77,10 @@ final class ChunkTask {
         });
     }
 
-    private Region inSource(Region region) {
-        return region.shifted(window.start());
-    }
-
-    /// The source's index of a chunk.
-    private long[] inSource(long[] chunk) {
-        return Shapes.plus(chunk, source.leaves().cover(window).first());
-    }
-
     private void store(long[] chunk, ByteSource bytes, long memory) {
         Work work = lanes.writing(copy, weights.budget(memory));
         try (NewValue value = new NewValue(copy, chunk, work)) {
-            convert(chunk, bytes, copy.codec(chunk), value.sink(), false, work);
+            converter.convert(chunk, bytes, copy.codec(chunk), value.sink(), false, work);
             value.commit();
         }
     }
@@ -136,7 +121,7 @@ final class ChunkTask {
             if (weights.index() == 0) {
                 fill(value, codec, first, null, copy.leaves().cover(region), memory);
             } else {
-                Grid.Cells shards = source.grid().cover(inSource(region));
+                Grid.Cells shards = source.grid().cover(converter.inSource(region));
                 for (long number = 0; number < shards.size(); number++) {
                     long[] from = shards.cell(number);
                     try (SourceShard shard = open(from, memory)) {
@@ -182,7 +167,7 @@ final class ChunkTask {
                         size,
                         (chunk, bytes) -> batch.add(
                                 codec.numberOf(Shapes.minus(chunk, first)),
-                                out -> convert(chunk, bytes, codec.inner(), out, true, work))));
+                                out -> converter.convert(chunk, bytes, codec.inner(), out, true, work))));
         if (!weights.remote()) {
             lanes.work(2 * width << 20).forEachInOrder(count, 1 << 20, convert, value::add);
             return;
@@ -229,7 +214,7 @@ final class ChunkTask {
             }
             return;
         }
-        long[] offset = inSource(new long[window.rank()]);
+        long[] offset = converter.inSource(new long[window.rank()]);
         long[][] wanted = new long[batch.length][];
         Arrays.setAll(wanted, i -> Shapes.plus(batch[i], offset));
         from.read(
@@ -237,7 +222,7 @@ final class ChunkTask {
     }
 
     private void fetch(long[] chunk, long memory, Receiver receiver) {
-        long[] cell = inSource(chunk);
+        long[] cell = converter.inSource(chunk);
         if (presence.has(cell)) {
             try (StoredChunk bytes = source.open(source.key(cell), ByteRange.ALL, reading(memory))) {
                 if (bytes != null) {
@@ -248,49 +233,6 @@ final class ChunkTask {
             } catch (ZarrException e) {
                 throw e.at(source.store().locate(source.key(cell)));
             }
-        }
-    }
-
-    /// Writes a chunk as the copy stores it, or returns false if it is all fill and left out.
-    ///
-    /// @param lasting whether `out` is used after `bytes` are gone
-    private boolean convert(long[] chunk, ByteSource bytes, ChunkCodec encoder, Sink out, boolean lasting, Work work) {
-        ChunkCodec outer = source.codec(weights.index() > 0 ? new long[chunk.length] : inSource(chunk));
-        ChunkCodec decoder = outer instanceof ShardCodec shard ? shard.inner() : outer;
-        Region whole = copy.leaves().region(chunk);
-        long[] inside = whole.intersect(Region.ofShape(copy.shape())).shape();
-        boolean cut = !Arrays.equals(
-                inside,
-                inSource(whole).intersect(Region.ofShape(source.shape())).shape());
-        if (stage.method() == CopyPlan.Method.MOVE && !cut) {
-            checkSize(bytes.size(), decoder);
-            if (lasting) {
-                bytes.read(0, out.reserve(bytes.size()));
-                out.advance(bytes.size());
-            } else {
-                out.append(bytes);
-            }
-            return true;
-        }
-        Scratch scratch =
-                work.scratch(Shapes.byteSize(inside, stage.transfer().type().itemSize()));
-        try {
-            Box values = Box.whole(View.over(stage.transfer().type(), scratch.segment(), inside));
-            decoder.decode(bytes, values, work);
-            return encoder.encode(null, values, inside, out, work);
-        } finally {
-            // A chunk that is not compressed is stored from this very memory.
-            out.keep(scratch);
-        }
-    }
-
-    /// Finds what damage can be found without decoding.
-    private static void checkSize(long size, ChunkCodec codec) {
-        if (codec.isFixedSize() ? size != codec.maxEncodedSize() : size == 0) {
-            throw new CorruptDataException(
-                    size == 0
-                            ? "the chunk is empty"
-                            : "the chunk has " + size + " bytes, but must have " + codec.maxEncodedSize());
         }
     }
 }

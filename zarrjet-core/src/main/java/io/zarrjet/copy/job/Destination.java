@@ -64,7 +64,7 @@ final class Destination {
         }
     }
 
-    private static String prefix(String path) {
+    static String prefix(String path) {
         return path.isEmpty() ? "" : path.concat("/");
     }
 
@@ -90,9 +90,9 @@ final class Destination {
     }
 
     /// Deletes the half-written files of a writer that was killed.
-    static void sweep(Store store, String prefix) {
+    static void sweep(Store store) {
         if (store instanceof FileStore) {
-            try (Stream<Store.Entry> entries = store.list(prefix, true)) {
+            try (Stream<Store.Entry> entries = store.list("", true)) {
                 entries.filter(entry -> FileStore.isLeftover(entry.key()))
                         .forEach(entry -> store.delete(entry.key(), Condition.ALWAYS));
             }

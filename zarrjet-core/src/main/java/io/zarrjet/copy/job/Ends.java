@@ -13,7 +13,8 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// The open source, destination and spill of a copy, checked against each other.
+/// The open source, destination and spill of a copy, checked against each other by their names. Before anything is
+/// deleted, [Overwrite] looks further.
 ///
 /// @param owned closes what was opened for the copy's sake
 record Ends(Source source, Destination destination, Spills spills, Runnable owned) {
@@ -69,8 +70,7 @@ record Ends(Source source, Destination destination, Spills spills, Runnable owne
                         store.locate(node.prefix() + node.metadata().stored().fileName()),
                         destination);
                 checkApart(store, store.locate(stored.key(new long[stored.shape().length])), destination);
-            } else if (array instanceof SourceArray.Foreign foreign
-                    && foreign.node().values() instanceof ZarrNode node) {
+            } else if (array instanceof SourceArray.Foreign foreign && foreign.values() instanceof ZarrNode node) {
                 checkApart(node.store(), node.location(), destination);
             }
         }
@@ -78,11 +78,14 @@ record Ends(Source source, Destination destination, Spills spills, Runnable owne
 
     @SuppressWarnings("ReferenceEquality")
     private static void checkApart(@Nullable Store store, String from, Store destination) {
-        String to = destination.locate("");
         // All stores in memory have one name.
-        if (store == destination || (!(store instanceof MemoryStore) && Places.overlap(from, to))) {
-            throw new IllegalArgumentException(
-                    "the destination " + to + " overlaps the source " + from + "; copy to another place, then move it");
+        if (store == destination || (!(store instanceof MemoryStore) && Places.overlap(from, destination.locate("")))) {
+            throw overlap(destination, from);
         }
+    }
+
+    static IllegalArgumentException overlap(Store destination, String source) {
+        return new IllegalArgumentException("the destination " + destination.locate("") + " overlaps the source "
+                + source + "; copy to another place, then move it");
     }
 }

@@ -3,7 +3,7 @@ package io.zarrjet.copy.job;
 import org.jspecify.annotations.Nullable;
 
 /// A 64-bit hash of a set of texts, in any order. It notices changes, and is no defence against forgery.
-final class Fingerprint {
+public final class Fingerprint {
     private long sum;
 
     void add(String text) {
@@ -16,7 +16,7 @@ final class Fingerprint {
     }
 
     /// Adds a stored value. The number of a file's device is left out, because a restart may change it.
-    void add(String key, long size, @Nullable String version) {
+    public void add(String key, long size, @Nullable String version) {
         int start = version != null && version.startsWith("(dev=") ? version.indexOf(')') + 1 : 0;
         add(key + " " + size + " " + (version == null ? "" : version.substring(start)));
     }

@@ -31,7 +31,7 @@ final class ForeignRead {
     ForeignRead(Stage stage, Presence presence, Lanes lanes) {
         this.stage = stage;
         this.lanes = lanes;
-        source = ((SourceArray.Foreign) stage.transfer().from()).node().values();
+        source = ((SourceArray.Foreign) stage.transfer().from()).values();
         window = stage.transfer().window();
         fill = stage.transfer().to().metadata().fill();
         data = presence instanceof Presence.InRegions regions ? regions.lookup() : null;

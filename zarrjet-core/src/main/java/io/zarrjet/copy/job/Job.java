@@ -1,22 +1,12 @@
 package io.zarrjet.copy.job;
 
 import io.zarrjet.ProgressListener;
-import io.zarrjet.ZarrNode;
-import io.zarrjet.copy.CopyPlan;
-import io.zarrjet.copy.SourceNode;
-import io.zarrjet.copy.ZarrCopy;
 import io.zarrjet.copy.plan.Choices;
 import io.zarrjet.copy.plan.Pass;
 import io.zarrjet.copy.plan.Schedule;
 import io.zarrjet.copy.plan.Stage;
-import io.zarrjet.copy.plan.Transfer;
-import io.zarrjet.engine.StoredArray;
-import io.zarrjet.format.Creation;
 import io.zarrjet.io.Counters;
-import io.zarrjet.io.InvalidMetadataException;
-import io.zarrjet.io.NodeExistsException;
 import io.zarrjet.io.ValueChangedException;
-import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.io.memory.Tally;
 import io.zarrjet.store.Condition;
@@ -25,10 +15,8 @@ import io.zarrjet.store.common.Keys;
 import io.zarrjet.work.Control;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /// One process's view of a copy. All that processes share is in the destination and the spill.
 public final class Job implements AutoCloseable {
@@ -38,10 +26,7 @@ public final class Job implements AutoCloseable {
     private final Schedule schedule;
     private final String planned;
     private final Tally tally;
-    private final Map<String, Presence> presences = new ConcurrentHashMap<>();
-
-    /// The source's fingerprint, once it was surveyed.
-    private volatile @Nullable String contents;
+    private final Contents contents;
 
     private Job(Ends ends, Choices choices) {
         this.ends = ends;
@@ -53,37 +38,34 @@ public final class Job implements AutoCloseable {
                     ends.destination().transfers(),
                     choices,
                     ends.spills().store().traits().isRemote());
-            Fingerprint fingerprint = new Fingerprint();
-            ends.destination().addTo(fingerprint);
-            fingerprint.add(String.valueOf(choices.slice));
-            for (int pass = 0; pass < schedule.passes().size(); pass++) {
-                for (Stage stage : schedule.passes().get(pass).stages()) {
-                    fingerprint.add(pass + stage.transfer().path() + stage.signature());
-                }
-            }
-            planned = fingerprint.toString();
+            planned = fingerprint();
         } catch (RuntimeException e) {
             ends.owned().run();
             throw e;
         }
+        contents = new Contents(ends.source(), schedule.transfers());
     }
 
-    public static Job open(String source, String destination, Choices choices) {
-        Source from = Source.open(source, choices.sourceStore != null ? choices.sourceStore : choices.store);
-        return new Job(Ends.open(from, () -> Store.open(destination, choices.store), true, choices), choices);
+    /// Takes the source over, and with `ownsStore` the destination, also if it fails.
+    public static Job open(Source source, Supplier<Store> destination, boolean ownsStore, Choices choices) {
+        return new Job(Ends.open(source, destination, ownsStore, choices), choices);
     }
 
-    public static Job open(ZarrNode source, Store destination, Choices choices) {
-        return new Job(Ends.open(Source.of(source, () -> {}), () -> destination, false, choices), choices);
+    /// Of the new metadata, and of what each task does.
+    private String fingerprint() {
+        Fingerprint fingerprint = new Fingerprint();
+        ends.destination().addTo(fingerprint);
+        fingerprint.add(String.valueOf(choices.slice));
+        for (int pass = 0; pass < schedule.passes().size(); pass++) {
+            for (Stage stage : schedule.passes().get(pass).stages()) {
+                fingerprint.add(pass + stage.transfer().path() + stage.signature());
+            }
+        }
+        return fingerprint.toString();
     }
 
-    public static Job open(SourceNode source, Store destination, Choices choices) {
-        Source from = ForeignSources.of(source, "", _ -> {}, () -> {});
-        return new Job(Ends.open(from, () -> destination, false, choices), choices);
-    }
-
-    public CopyPlan plan() {
-        return schedule.describe();
+    public Schedule schedule() {
+        return schedule;
     }
 
     public Counters counters() {
@@ -101,7 +83,7 @@ public final class Job implements AutoCloseable {
         Control control = new Control(listener::progressed);
         control.expect((long) bytes);
         for (int pass = 0; pass < runs.size(); pass++) {
-            if (runs.get(pass).bytes() > 0) {
+            if (!runs.get(pass).isEmpty()) {
                 run(state, pass, runs.get(pass), control);
             }
             seal(state, pass);
@@ -114,27 +96,8 @@ public final class Job implements AutoCloseable {
     }
 
     private State begin() {
-        String found = survey(true);
-        State old = oldState();
-        boolean same =
-                old != null && old.plan().equals(planned) && old.contents().equals(found);
-        State state;
-        if (old != null && same && choices.resume) {
-            state = old;
-            Destination.sweep(store, "");
-        } else {
-            if (old != null && !choices.overwrite) {
-                throw unfinished(old);
-            }
-            Creation.vacate(store, "", choices.overwrite);
-            if (old != null) {
-                ends.spills().delete(old);
-            }
-            state = State.fresh(ends.source().location(), choices.toString(), planned, found);
-            if (!state.write(store, Condition.IF_ABSENT)) {
-                throw new NodeExistsException("another copy has just begun here").at(store.locate(""));
-            }
-        }
+        State fresh = State.fresh(ends.source().location(), choices.toString(), planned, contents.survey());
+        State state = Claim.take(ends, choices, fresh);
         // From the last pass back, because a spill matters only to a pass that has yet to read it.
         for (int pass = schedule.passes().size() - 1; pass > 0; pass--) {
             Spill spill = ends.spills().of(state, pass - 1);
@@ -146,49 +109,6 @@ public final class Job implements AutoCloseable {
         return state;
     }
 
-    private @Nullable State oldState() {
-        try {
-            return State.read(store);
-        } catch (InvalidMetadataException e) {
-            if (!choices.overwrite) {
-                throw e;
-            }
-            return null;
-        }
-    }
-
-    private ZarrException unfinished(State old) {
-        String problem = !choices.resume
-                ? "an unfinished copy is here; resume or overwrite it"
-                : old.plan().equals(planned)
-                        ? "cannot resume, because the source has changed since the copy began; overwrite it"
-                        : "cannot resume, because the plan has changed: the copy began from " + old.source() + " with "
-                                + old.options() + "; repeat that, or overwrite it";
-        return new NodeExistsException(problem).at(store.locate(""));
-    }
-
-    /// Finds out what the source stores, and returns its fingerprint.
-    private synchronized String survey(boolean again) {
-        String known = contents;
-        if (known == null || again) {
-            Fingerprint fingerprint = new Fingerprint();
-            ends.source().version().accept(fingerprint);
-            for (Transfer transfer : schedule.transfers()) {
-                StoredArray source = transfer.stored();
-                if (source != null) {
-                    presences.put(transfer.path(), Survey.of(transfer, source, fingerprint, new Control(null)));
-                }
-            }
-            known = fingerprint.toString();
-            contents = known;
-        }
-        return known;
-    }
-
-    private Presence presence(Transfer transfer) {
-        return presences.computeIfAbsent(transfer.path(), _ -> Presence.of(transfer));
-    }
-
     /// The state of this copy, which some process has prepared.
     ///
     /// @param surveyed whether the caller relies on what the source stores
@@ -198,7 +118,7 @@ public final class Job implements AutoCloseable {
             throw new IllegalStateException(store.locate("")
                     + (state == null ? ": no copy is under way here" : ": the copy under way here has another plan"));
         }
-        if (surveyed && !state.contents().equals(survey(false))) {
+        if (surveyed && !state.contents().equals(contents.fingerprint())) {
             throw new ValueChangedException("the source has changed since the copy began")
                     .at(ends.source().location());
         }
@@ -214,19 +134,25 @@ public final class Job implements AutoCloseable {
                 .get(Objects.checkIndex(number, schedule.passes().size()));
     }
 
-    public List<ZarrCopy.TaskRange> pending(int pass) {
+    public List<Range> pending(int pass) {
         return pending(state(true), pass).toList();
     }
 
-    private Ranges pending(State state, int number) {
+    private Ranges pending(State state, int pass) {
+        Ranges needed = needed(pass);
+        return state.stored() ? new Ranges() : needed.minus(records(state).done(pass));
+    }
+
+    /// The tasks that may meet data.
+    private Ranges needed(int number) {
         Pass pass = pass(number);
         Ranges needed = new Ranges();
-        for (int index = 0; index < pass.stages().size() && !state.stored(); index++) {
+        for (int index = 0; index < pass.stages().size(); index++) {
             Stage stage = pass.stages().get(index);
-            presence(stage.transfer())
+            contents.presence(stage.transfer())
                     .addTiles(stage.transfer().window(), stage.tasks(), pass.firstTask(index), needed);
         }
-        return needed.minus(records(state).done(number));
+        return needed;
     }
 
     public void runTasks(int pass, long from, long to) {
@@ -258,7 +184,7 @@ public final class Job implements AutoCloseable {
                 Math.max(read == null ? 0 : Lanes.requests(read), Lanes.requests(to != null ? to.store() : store));
         Lanes lanes = new Lanes(tally, control);
         run.run(lanes, choices.maxMemory, requests, (stage, task, memory) -> {
-            Presence presence = presence(stage.transfer());
+            Presence presence = contents.presence(stage.transfer());
             if (stage.keepsChunks()) {
                 new ChunkTask(stage, presence, lanes).run(task, memory);
             } else {
@@ -284,7 +210,7 @@ public final class Job implements AutoCloseable {
     private void seal(State state, int pass) {
         // A spill that was freed in an earlier run must not look whole again.
         if (pass(pass).writesSpill() && ends.spills().of(state, pass).isBegun()) {
-            ends.spills().of(state, pass).seal();
+            ends.spills().of(state, pass).seal(certainBlocks(pass));
         }
         if (pass(pass).readsSpill()) {
             ends.spills().of(state, pass - 1).delete();
@@ -295,6 +221,14 @@ public final class Job implements AutoCloseable {
         }
     }
 
+    /// The blocks of a pass that have a file in its spill, whichever process did them.
+    private Ranges certainBlocks(int pass) {
+        Stage stage = pass(pass).stages().getFirst();
+        boolean exact =
+                stage.transfer().window().isBox() || contents.presence(stage.transfer()) instanceof Presence.Everywhere;
+        return exact ? needed(pass) : new Ranges();
+    }
+
     public void finish() {
         State state = state(true);
         for (int pass = 0; pass < schedule.passes().size(); pass++) {
@@ -302,7 +236,7 @@ public final class Job implements AutoCloseable {
             seal(state, pass);
         }
         // Tasks in other processes may have been killed.
-        Destination.sweep(store, "");
+        Destination.sweep(store);
         finish(state);
     }
 

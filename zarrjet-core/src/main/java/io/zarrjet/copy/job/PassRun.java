@@ -1,6 +1,5 @@
 package io.zarrjet.copy.job;
 
-import io.zarrjet.copy.ZarrCopy;
 import io.zarrjet.copy.plan.Pass;
 import io.zarrjet.copy.plan.Stage;
 import io.zarrjet.nd.Region;
@@ -17,12 +16,12 @@ final class PassRun {
 
     private final int number;
     private final Pass pass;
-    private final List<ZarrCopy.TaskRange> tasks;
+    private final List<Range> tasks;
     private final long[] before;
     private final Records records;
     private final ReentrantLock recording = new ReentrantLock();
     private final Ranges done = new Ranges();
-    private Set<ZarrCopy.TaskRange> recorded = Set.of();
+    private Set<Range> recorded = Set.of();
     private volatile long lastRecord = System.nanoTime();
 
     interface Runner {
@@ -30,7 +29,7 @@ final class PassRun {
     }
 
     /// @param tasks in rising order. Those between them are done already, or have nothing to do.
-    PassRun(int number, Pass pass, List<ZarrCopy.TaskRange> tasks, Records records) {
+    PassRun(int number, Pass pass, List<Range> tasks, Records records) {
         this.number = number;
         this.pass = pass;
         this.tasks = tasks;
@@ -41,10 +40,14 @@ final class PassRun {
         }
     }
 
+    boolean isEmpty() {
+        return tasks.isEmpty();
+    }
+
     /// The sum of what [#run] will report as progress.
     double bytes() {
         double bytes = 0;
-        for (ZarrCopy.TaskRange range : tasks) {
+        for (Range range : tasks) {
             for (long from = range.from(), to; from < range.to(); from = to) {
                 int stage = pass.stageOf(from);
                 to = Math.min(range.to(), pass.firstTask(stage + 1));
@@ -108,18 +111,18 @@ final class PassRun {
     /// Stores the ranges that are new, and only then deletes those of this run that they cover.
     private void record() {
         long start = System.nanoTime();
-        List<ZarrCopy.TaskRange> now;
+        List<Range> now;
         synchronized (done) {
             now = done.toList();
         }
-        Set<ZarrCopy.TaskRange> covered = new HashSet<>(recorded);
-        for (ZarrCopy.TaskRange range : now) {
+        Set<Range> covered = new HashSet<>(recorded);
+        for (Range range : now) {
             if (!covered.remove(range)) {
                 records.add(number, range);
             }
         }
         recorded = new HashSet<>(now);
-        for (ZarrCopy.TaskRange range : covered) {
+        for (Range range : covered) {
             records.remove(number, range);
         }
         // Where records are slow to store, they are made less often, and never take over a twentieth of a thread.

@@ -1,16 +1,17 @@
 package io.zarrjet.copy.job;
 
+import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /// Compares the locations of a copy, so that it never writes or deletes what it reads.
-final class Places {
+public final class Places {
     private Places() {}
 
     /// The path that a location names, or null if it is the URL of something else.
-    static @Nullable Path local(String location) {
+    public static @Nullable Path local(String location) {
         try {
             if (location.regionMatches(true, 0, "file:/", 0, 6)) {
                 return Path.of(URI.create(location.replace(" ", "%20")));
@@ -24,7 +25,7 @@ final class Places {
     }
 
     /// A location without the parts of a URL that may be secret.
-    static String shown(String location) {
+    public static String shown(String location) {
         return local(location) != null
                 ? location
                 : location.replaceFirst("[?#].*", "").replaceFirst("//[^/]*@", "//");
@@ -43,7 +44,7 @@ final class Places {
         Path path = local(location);
         String name = path == null
                 ? asS3(location)
-                : real(path.toAbsolutePath()).toString().replace(java.io.File.separatorChar, '/');
+                : real(path.toAbsolutePath()).toString().replace(File.separatorChar, '/');
         return name.endsWith("/") ? name : name.concat("/");
     }
 

@@ -49,7 +49,7 @@ sealed interface Presence {
     /// What is known without asking a store.
     static Presence of(Transfer transfer) {
         if (transfer.from() instanceof SourceArray.Foreign foreign) {
-            List<Region> data = foreign.node().values().dataRegions();
+            List<Region> data = foreign.values().dataRegions();
             return data == null
                     ? Everywhere.ALL
                     : new InRegions(transfer.window(), data, new RegionLookup(data, Region.ofShape(foreign.shape())));

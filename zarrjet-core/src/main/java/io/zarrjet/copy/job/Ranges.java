@@ -1,6 +1,5 @@
 package io.zarrjet.copy.job;
 
-import io.zarrjet.copy.ZarrCopy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,14 +45,19 @@ final class Ranges {
         return rest;
     }
 
+    boolean contains(long number) {
+        Map.Entry<Long, Long> range = ends.floorEntry(number);
+        return range != null && number < range.getValue();
+    }
+
     boolean isEmpty() {
         return ends.isEmpty();
     }
 
-    List<ZarrCopy.TaskRange> toList() {
-        List<ZarrCopy.TaskRange> list = new ArrayList<>(ends.size());
+    List<Range> toList() {
+        List<Range> list = new ArrayList<>(ends.size());
         for (Map.Entry<Long, Long> range : ends.entrySet()) {
-            list.add(new ZarrCopy.TaskRange(range.getKey(), range.getValue()));
+            list.add(new Range(range.getKey(), range.getValue()));
         }
         return list;
     }

@@ -1,6 +1,5 @@
 package io.zarrjet.copy.job;
 
-import io.zarrjet.copy.ZarrCopy;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
@@ -17,15 +16,15 @@ record Records(Store store, String id) {
         return PREFIX + id + "-" + pass + "/";
     }
 
-    private String key(int pass, ZarrCopy.TaskRange range) {
+    private String key(int pass, Range range) {
         return start(pass) + range.from() + "-" + range.to();
     }
 
-    void add(int pass, ZarrCopy.TaskRange range) {
+    void add(int pass, Range range) {
         store.put(key(pass, range), ByteSource.of(new byte[0]), Condition.ALWAYS);
     }
 
-    void remove(int pass, ZarrCopy.TaskRange range) {
+    void remove(int pass, Range range) {
         store.delete(key(pass, range), Condition.ALWAYS);
     }
 

@@ -1,10 +1,7 @@
 package io.zarrjet.copy.job;
 
-import io.zarrjet.Zarr;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrNode;
-import io.zarrjet.ZarrOptions;
-import io.zarrjet.copy.SourceTree;
 import io.zarrjet.copy.plan.SourceArray;
 import io.zarrjet.engine.Engine;
 import io.zarrjet.engine.StoredArray;
@@ -19,7 +16,6 @@ import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.memory.Tally;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
-import io.zarrjet.store.StoreOptions;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -28,45 +24,31 @@ import org.jspecify.annotations.Nullable;
 /// What a copy reads: groups and arrays by their paths, each group before its children.
 ///
 /// @param location for messages
-/// @param store the store of a Zarr source
+/// @param root null unless the source is a Zarr
 /// @param version tells states of a foreign source apart
 /// @param owned what was opened for the copy's sake
-record Source(
+public record Source(
         String location,
         int zarrFormat,
         Map<String, Group> groups,
         Map<String, SourceArray> arrays,
-        @Nullable Store store,
+        @Nullable Node root,
         Consumer<Fingerprint> version,
         Runnable owned) {
     private static final Engine.Settings SETTINGS = new Engine.Settings(1, false, false, false, null);
 
-    record Group(Map<String, @Nullable Object> attributes, boolean consolidated) {}
+    public record Group(Map<String, @Nullable Object> attributes, boolean consolidated) {}
 
     static StoredArray bind(Node node) {
         return new Engine(node, SETTINGS, new Tally()).array();
     }
 
-    static Source open(String location, StoreOptions options) {
-        ZarrNode root;
-        try {
-            root = Zarr.open(location, ZarrOptions.readOnly().withStore(options));
-        } catch (NodeNotFoundException | PermissionDeniedException e) {
-            SourceTree tree = ForeignSources.open(location, options);
-            if (tree == null) {
-                throw e;
-            }
-            return ForeignSources.of(tree, location);
-        }
-        try {
-            return of(root, root::close);
-        } catch (RuntimeException e) {
-            root.close();
-            throw e;
-        }
+    @Nullable
+    Store store() {
+        return root == null ? null : root.store();
     }
 
-    static Source of(ZarrNode opened, Runnable owned) {
+    public static Source of(ZarrNode opened, Runnable owned) {
         Store store = opened.store();
         String prefix = opened.path().isEmpty() ? "" : opened.path() + "/";
         // Consolidated metadata may be out of date, and a copy must not miss an array.
@@ -96,7 +78,7 @@ record Source(
                 groups.put(entry.getKey(), new Group(node.metadata().attributes(), isConsolidated(node)));
             }
         }
-        return new Source(opened.location(), opened.zarrFormat(), groups, arrays, store, _ -> {}, owned);
+        return new Source(opened.location(), opened.zarrFormat(), groups, arrays, root, _ -> {}, owned);
     }
 
     private static boolean isConsolidated(Node group) {

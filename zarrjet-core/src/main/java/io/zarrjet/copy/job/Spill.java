@@ -5,40 +5,32 @@ import io.zarrjet.copy.plan.Tiling;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.CorruptDataException;
-import io.zarrjet.io.memory.Scratch;
-import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.Region;
-import io.zarrjet.nd.select.Box;
 import io.zarrjet.nd.select.Grid;
-import io.zarrjet.nd.strided.Copy;
 import io.zarrjet.nd.strided.Fill;
 import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.nd.strided.View;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
-import io.zarrjet.store.Upload;
-import io.zarrjet.work.Work;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 import java.util.Objects;
-import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /// What one pass leaves for the next: a file for each of its blocks, cut into the pieces that the next pass's blocks
 /// need, so that each byte is written once and read once.
 ///
-/// A file, in version 1 of the copy's state, starts with three little-endian longs for each piece, in C order: its
-/// offset, its length and its CRC-32C. A piece is its elements in C order, or strings as Zarr encodes them. One that is
-/// all fill has the length 0. A block where the source holds nothing has no file.
+/// Each is a [SpillFile]. A block where the source holds nothing has none.
 ///
-/// Two empty markers tell a spill that is lost from one that is sparse: `begun`, and once all is written, `whole`.
+/// Two markers tell a spill that is lost from one that is sparse: `begun`, which is empty, and once all is written,
+/// `whole`. That lists blocks that certainly have a file, for readers who do not know where the source holds data: two
+/// little-endian longs for each range of numbers, the first inclusive and the second exclusive.
 final class Spill {
-    private static final int ENTRY = Stage.SPILL_ENTRY_BYTES;
-    private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
-
     private final Store store;
     private final String prefix;
+    private volatile @Nullable Ranges certain;
 
     Spill(Store store, String prefix) {
         this.store = store;
@@ -55,19 +47,44 @@ final class Spill {
 
     void begin() {
         delete();
-        mark("begun");
+        store.put(prefix + "begun", ByteSource.of(new byte[0]), Condition.ALWAYS);
     }
 
-    void seal() {
-        mark("whole");
+    /// @param blocks those that certainly have a file
+    void seal(Ranges blocks) {
+        List<Range> ranges = blocks.toList();
+        ByteBuffer bytes = ByteBuffer.allocate(2 * Long.BYTES * ranges.size()).order(ByteOrder.LITTLE_ENDIAN);
+        ranges.forEach(range -> bytes.putLong(range.from()).putLong(range.to()));
+        store.put(prefix + "whole", ByteSource.of(bytes.array()), Condition.ALWAYS);
     }
 
     void checkWhole() {
         if (!has("whole")) {
-            throw new IllegalStateException(
-                    store.locate(prefix)
-                            + ": the spill is not whole; its pass is not finished, it was freed, or this machine cannot reach it");
+            throw notWhole();
         }
+    }
+
+    private IllegalStateException notWhole() {
+        return new IllegalStateException(store.locate(prefix)
+                + ": the spill is not whole; its pass is not finished, it was freed, or this machine cannot reach it");
+    }
+
+    private Ranges certain() {
+        Ranges blocks = certain;
+        if (blocks == null) {
+            blocks = new Ranges();
+            try (Snapshot whole = store.open(prefix + "whole", ByteRange.ALL)) {
+                if (whole == null) {
+                    throw notWhole();
+                }
+                ByteBuffer bytes = ByteBuffer.wrap(whole.toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
+                while (bytes.remaining() >= 2 * Long.BYTES) {
+                    blocks.add(bytes.getLong(), bytes.getLong());
+                }
+            }
+            certain = blocks;
+        }
+        return blocks;
     }
 
     /// The markers go first, so that a straggler never takes a deleted file for an empty block.
@@ -83,43 +100,17 @@ final class Spill {
         }
     }
 
-    private void mark(String marker) {
-        store.put(prefix + marker, ByteSource.of(new byte[0]), Condition.ALWAYS);
+    private static long number(Tiling blocks, long[] cell) {
+        return Shapes.ravel(cell, blocks.all().counts());
     }
 
-    private String key(Tiling blocks, long[] cell) {
-        long number = Shapes.ravel(cell, blocks.all().counts());
+    private String key(long number) {
         return prefix + (number >> 12) + "/" + number;
     }
 
     void write(Stage stage, Region block, View values, Lanes lanes) {
-        Grid.Cells pieces = Objects.requireNonNull(stage.to()).cover(block);
-        View fill = stage.transfer().to().metadata().fill();
-        Work work = lanes.work(1);
-        try (Upload file = store.upload(
-                        key(stage.blocks(), stage.blocks().cover(block).first()));
-                Scratch index = work.scratch(pieces.size() * ENTRY);
-                Scratch slab = work.scratch(stage.transfer().type().isVariableLength() ? 0 : stage.writing())) {
-            SpillWriter out = new SpillWriter(file, index.segment().byteSize(), slab.segment());
-            for (long number = 0; number < pieces.size(); number++) {
-                work.control().check();
-                View piece = values.box(pieces.clipped(number).relativeTo(block));
-                long start = out.size();
-                long checksum = Fill.isAll(fill, piece) ? 0 : out.add(piece, fill, work);
-                index.segment().set(LONG, number * ENTRY, start);
-                index.segment().set(LONG, number * ENTRY + 8, out.size() - start);
-                index.segment().set(LONG, number * ENTRY + 16, checksum ^ check(start, out.size() - start));
-            }
-            out.flush();
-            file.write(0, index.segment());
-            file.commit(out.size(), Condition.ALWAYS);
-            work.tally().countWrite(out.size());
-        }
-    }
-
-    /// Mixed into the checksum, so that an entry of zeros does not pass for an empty piece.
-    private static long check(long offset, long length) {
-        return (offset * 31 + length + 1) << 32;
+        long number = number(stage.blocks(), stage.blocks().cover(block).first());
+        SpillFile.write(store, key(number), stage, block, values, lanes.work(1));
     }
 
     void read(Stage stage, Region block, View values, Presence presence, long memory, Lanes lanes) {
@@ -139,78 +130,21 @@ final class Spill {
                             .grid()
                             .region(pieces.cell(number))
                             .intersect(files.all().region()));
-            long entry = ENTRY * Shapes.ravel(Shapes.minus(cell, inFile.first()), inFile.counts());
-            String key = key(files, pieces.cell(number));
+            long entry = Shapes.ravel(Shapes.minus(cell, inFile.first()), inFile.counts());
+            long file = number(files, pieces.cell(number));
             try {
-                read(key, entry, piece, stage, presence.isKnown(), lanes.work(1));
+                if (!SpillFile.read(store, key(file), entry, piece, stage, lanes.work(1))) {
+                    checkWhole();
+                    if (presence.isKnown() || certain().contains(file)) {
+                        throw SpillFile.damaged();
+                    }
+                    Fill.with(fill, piece);
+                }
             } catch (CorruptDataException e) {
                 // A resumed copy then makes the spill anew.
                 store.delete(prefix + "begun", Condition.ALWAYS);
-                throw e.at(store.locate(key));
+                throw e.at(store.locate(key(file)));
             }
         });
-    }
-
-    private void read(String key, long entry, View piece, Stage stage, boolean expected, Work work) {
-        View fill = stage.transfer().to().metadata().fill();
-        work.tally().countRequest();
-        try (Snapshot file = store.open(key, new ByteRange(entry, ENTRY))) {
-            if (file == null) {
-                checkWhole();
-                if (expected) {
-                    throw damaged();
-                }
-                Fill.with(fill, piece);
-                return;
-            }
-            if (file.size() < entry + ENTRY) {
-                throw damaged();
-            }
-            MemorySegment fields =
-                    MemorySegment.ofArray(file.slice(entry, ENTRY).toByteArray());
-            long offset = fields.get(LONG, 0);
-            long length = fields.get(LONG, 8);
-            long checksum = fields.get(LONG, 16) ^ check(offset, length);
-            boolean fits = length == 0 || piece.dataType().isVariableLength() || length == piece.byteSize();
-            if (checksum >>> 32 != 0 || (offset | length) < 0 || length > file.size() - offset || !fits) {
-                throw damaged();
-            }
-            if (length == 0) {
-                Fill.with(fill, piece);
-            } else if (checksum != readPiece(file.slice(offset, length), piece, fill, stage.reading(), work)) {
-                throw damaged();
-            }
-        }
-    }
-
-    /// Returns the checksum.
-    private static long readPiece(ByteSource bytes, View piece, View fill, long slabBytes, Work work) {
-        CRC32C checksum = new CRC32C();
-        DataType type = piece.dataType();
-        work.tally().countRead(bytes.size());
-        try (Scratch slab = work.scratch(type.isVariableLength() ? bytes.size() : Math.min(slabBytes, bytes.size()))) {
-            if (type.isVariableLength()) {
-                work.tally().countRequest();
-                bytes.read(0, slab.segment());
-                checksum.update(slab.segment().asByteBuffer());
-                SpillWriter.itemsCodec(piece, fill).decode(ByteSource.of(slab.segment()), Box.whole(piece), work);
-                return checksum.getValue();
-            }
-            long at = 0;
-            for (Region tile :
-                    Region.ofShape(piece.extents()).tiles(Shapes.slab(piece.extents(), slabBytes / type.itemSize()))) {
-                MemorySegment run = slab.segment().asSlice(0, tile.size() * type.itemSize());
-                work.tally().countRequest();
-                bytes.read(at, run);
-                checksum.update(run.asByteBuffer());
-                Copy.between(View.over(type, run, tile.shape()), piece.box(tile));
-                at += run.byteSize();
-            }
-        }
-        return checksum.getValue();
-    }
-
-    private static CorruptDataException damaged() {
-        return new CorruptDataException("this temporary file is damaged or gone; resume the copy to make it anew");
     }
 }

@@ -17,7 +17,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.zip.CRC32C;
 
-/// Appends pieces to a file of a [Spill], gathering small ones into one write.
+/// Appends pieces to a [SpillFile], gathering small ones into one write.
 final class SpillWriter {
     private final Upload file;
     private final MemorySegment slab;

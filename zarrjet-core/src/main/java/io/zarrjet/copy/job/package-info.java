@@ -1,2 +1,3 @@
-/// Runs a copy: opens both ends, keeps its state in the destination, and does its tasks. Not exported.
+/// Runs a copy: opens both ends, keeps its state in the destination, and does its tasks. It may import `copy.plan`,
+/// but not `copy`. Not exported.
 package io.zarrjet.copy.job;

@@ -147,9 +147,9 @@ public final class NewMetadata {
 
     private static ArrayDraft like(SourceArray.Foreign source, Window window) {
         ArrayDraft draft = new ArrayDraft(source.type(), window.shape());
-        Object fill = source.node().fillValue();
+        Object fill = source.fillValue();
         draft.fill = fill == null ? null : FillReader.fromCaller(source.type(), fill);
-        draft.attributes = Json.copyOf(source.node().attributes());
+        draft.attributes = Json.copyOf(source.attributes());
         if (source.block() != null) {
             long[] block = window.kept(source.block());
             double bytes = Tiling.product(block) * source.type().itemSize();

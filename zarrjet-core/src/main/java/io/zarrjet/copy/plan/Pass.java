@@ -1,9 +1,9 @@
 package io.zarrjet.copy.plan;
 
-import io.zarrjet.copy.CopyPlan;
 import io.zarrjet.io.UnsupportedFeatureException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /// Stages that run together, with their tasks numbered one after another.
 public final class Pass {
@@ -62,21 +62,28 @@ public final class Pass {
         return most;
     }
 
-    CopyPlan.Pass describe() {
-        double reads = 0;
-        double writes = 0;
-        double bytes = 0;
+    public long reads() {
+        return sum(Stage::reads);
+    }
+
+    public long writes() {
+        return sum(Stage::writes);
+    }
+
+    public long bytes() {
+        return sum(Stage::bytes);
+    }
+
+    public long spillBytes() {
+        return sum(Stage::spillBytes);
+    }
+
+    /// Stops at the largest `long`.
+    private long sum(ToLongFunction<Stage> figure) {
+        double sum = 0;
         for (Stage stage : stages) {
-            reads += (double) stage.reads();
-            writes += (double) stage.writes();
-            bytes += (double) stage.bytes();
+            sum += (double) figure.applyAsLong(stage);
         }
-        return new CopyPlan.Pass(
-                taskCount(),
-                (long) reads,
-                (long) writes,
-                (long) bytes,
-                taskMemory(),
-                stages.getFirst().spillBytes());
+        return (long) sum;
     }
 }

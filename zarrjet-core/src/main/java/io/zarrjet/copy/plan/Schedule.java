@@ -1,7 +1,5 @@
 package io.zarrjet.copy.plan;
 
-import io.zarrjet.copy.CopyPlan;
-import io.zarrjet.engine.StoredArray;
 import io.zarrjet.format.Json;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.strided.Shapes;
@@ -10,19 +8,19 @@ import java.util.List;
 
 /// The passes of a whole copy. Arrays that need one pass share it. Each of the others has passes of its own, so that
 /// only one array at a time takes temporary space.
-public record Schedule(List<Transfer> transfers, List<CopyPlan.Method> methods, List<Pass> passes) {
+public record Schedule(List<Transfer> transfers, List<Method> methods, List<Pass> passes) {
     private static final long MIB = 1 << 20;
     private static final long MAX_MIB = 1L << 40;
 
     /// @throws IllegalArgumentException if the memory limit is too small
     public static Schedule of(List<Transfer> transfers, Choices choices, boolean remoteSpill) {
-        List<CopyPlan.Method> methods = new ArrayList<>();
+        List<Method> methods = new ArrayList<>();
         List<Stage> together = new ArrayList<>();
         List<Stage> inOrder = new ArrayList<>();
         List<Pass> passes = new ArrayList<>();
         for (Transfer transfer : transfers) {
             if (Shapes.isEmpty(transfer.window().shape())) {
-                methods.add(CopyPlan.Method.MOVE);
+                methods.add(Method.MOVE);
                 continue;
             }
             List<Stage> stages = new Planner(transfer, choices.reencode, remoteSpill).plan(choices.maxMemory);
@@ -71,27 +69,14 @@ public record Schedule(List<Transfer> transfers, List<CopyPlan.Method> methods, 
                         + " is too small for " + chunks + "; the smallest that works is " + least + "M");
     }
 
-    public CopyPlan describe() {
-        List<CopyPlan.Array> arrays = new ArrayList<>();
-        for (Transfer transfer : transfers) {
-            StoredArray to = transfer.to();
-            arrays.add(new CopyPlan.Array(
-                    transfer.path(),
-                    transfer.type(),
-                    Json.listOf(to.shape()),
-                    Json.listOf(to.leaves().largestChunk()),
-                    Transfer.shardsOf(to) == null
-                            ? List.of()
-                            : Json.listOf(to.grid().largestChunk()),
-                    methods.get(arrays.size())));
-        }
-        List<CopyPlan.Pass> described = new ArrayList<>();
-        double spill = 0;
+    /// The most temporary space in use at one time: what a pass writes, and what the pass before left for it.
+    public long spillBytes() {
+        double most = 0;
+        double before = 0;
         for (Pass pass : passes) {
-            double read = pass.readsSpill() ? (double) described.getLast().spillBytes() : 0;
-            described.add(pass.describe());
-            spill = Math.max(spill, read + (double) described.getLast().spillBytes());
+            most = Math.max(most, before + (double) pass.spillBytes());
+            before = (double) pass.spillBytes();
         }
-        return new CopyPlan(arrays, described, (long) spill);
+        return (long) most;
     }
 }

@@ -1,6 +1,5 @@
 package io.zarrjet.copy.plan;
 
-import io.zarrjet.copy.CopyPlan;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.nd.Selection;
 import java.util.Objects;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /// @param writing the same, to write
 public record Stage(
         Transfer transfer,
-        CopyPlan.Method method,
+        Method method,
         Tiling tasks,
         Tiling blocks,
         @Nullable Tiling from,
@@ -45,7 +44,7 @@ public record Stage(
     }
 
     public boolean keepsChunks() {
-        return method == CopyPlan.Method.MOVE || method == CopyPlan.Method.REENCODE;
+        return method == Method.MOVE || method == Method.REENCODE;
     }
 
     public Weights source() {

@@ -20,8 +20,7 @@ public record Transfer(String path, SourceArray from, Window window, StoredArray
     }
 
     public boolean isSequential() {
-        return from instanceof SourceArray.Foreign foreign
-                && foreign.node().values().isSequential();
+        return from instanceof SourceArray.Foreign foreign && foreign.values().isSequential();
     }
 
     /// Whether what is absent in the source may be absent in the copy. A format may be unable to spell the source's

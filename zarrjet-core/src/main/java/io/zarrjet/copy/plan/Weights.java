@@ -39,6 +39,11 @@ public record Weights(long chunk, int copies, long index, boolean remote) {
         return type.isVariableLength() ? VARIABLE_ITEM_BYTES : type.itemSize();
     }
 
+    /// A size that stays far enough under the largest `long` to be added to.
+    static long bytes(double bytes) {
+        return (long) Math.min(bytes, 0x1p61);
+    }
+
     /// To decode. A remote store holds what it fetched besides.
     public long reading() {
         return chunk * (copies + (remote ? 1 : 0)) + index;

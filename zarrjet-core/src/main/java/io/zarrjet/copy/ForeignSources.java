@@ -1,12 +1,11 @@
-package io.zarrjet.copy.job;
+package io.zarrjet.copy;
 
-import io.zarrjet.copy.SourceNode;
-import io.zarrjet.copy.SourceProvider;
-import io.zarrjet.copy.SourceTree;
+import io.zarrjet.copy.job.Fingerprint;
+import io.zarrjet.copy.job.Places;
+import io.zarrjet.copy.job.Source;
 import io.zarrjet.copy.plan.SourceArray;
 import io.zarrjet.format.Json;
 import io.zarrjet.format.Limits;
-import io.zarrjet.format.Stored;
 import io.zarrjet.io.StoreException;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.ArraySource;
@@ -22,11 +21,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.ServiceLoader;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -34,9 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /// Opens what is no Zarr: a `.npy` file, or whatever a [SourceProvider] knows.
 final class ForeignSources {
-    private static final Set<String> RESERVED =
-            Set.of(Stored.ZARR_JSON, Stored.ZARRAY, Stored.ZGROUP, Stored.ZATTRS, Stored.ZMETADATA, Keys.DELETING);
-
     private ForeignSources() {}
 
     static @Nullable SourceTree open(String location, StoreOptions options) {
@@ -127,14 +123,24 @@ final class ForeignSources {
                     .at(source.location());
         }
         switch (node) {
-            case SourceNode.Array array -> source.arrays().put(path, SourceArray.Foreign.of(array));
+            case SourceNode.Array array ->
+                source.arrays()
+                        .put(
+                                path,
+                                new SourceArray.Foreign(
+                                        array.values(),
+                                        array.attributes(),
+                                        Collections.<@Nullable String>unmodifiableList(array.dimensionNames()),
+                                        array.fillValue(),
+                                        array.values().blockShape()));
             case SourceNode.Group group -> {
                 source.groups().put(path, new Source.Group(Json.copyOf(group.attributes()), false));
                 // Sorted, so that every process numbers the tasks alike.
                 new TreeMap<String, SourceNode>(group.children()).forEach((name, child) -> {
                     if (!Keys.isValid(name)
                             || name.contains("/")
-                            || RESERVED.contains(name)
+                            || Keys.isDocument(name)
+                            || name.equals(Keys.DELETING)
                             || name.startsWith(".zarrjet-")) {
                         throw new UnsupportedFeatureException("a Zarr node cannot be named " + Json.show(name))
                                 .at(source.location());

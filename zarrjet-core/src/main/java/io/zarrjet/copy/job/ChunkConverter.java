@@ -1,0 +1,94 @@
+package io.zarrjet.copy.job;
+
+import io.zarrjet.codec.chain.ChunkCodec;
+import io.zarrjet.codec.chain.ShardCodec;
+import io.zarrjet.codec.chain.Sink;
+import io.zarrjet.copy.plan.Method;
+import io.zarrjet.copy.plan.Stage;
+import io.zarrjet.copy.plan.Transfer;
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Box;
+import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.nd.strided.View;
+import io.zarrjet.work.Work;
+import java.util.Arrays;
+import java.util.Objects;
+
+/// Turns the stored bytes of a chunk of the source into those of the same chunk of the copy.
+///
+/// Where a slice ends inside a chunk, that one is re-encoded even if the others are moved, so that its padding holds
+/// the fill value and nothing of what was cut off.
+final class ChunkConverter {
+    private final Stage stage;
+    private final StoredArray source;
+    private final StoredArray copy;
+    private final boolean sharded;
+    private final long[] start;
+    private final long[] firstChunk;
+
+    ChunkConverter(Stage stage) {
+        this.stage = stage;
+        source = Objects.requireNonNull(stage.transfer().stored());
+        copy = stage.transfer().to();
+        sharded = Transfer.shardsOf(source) != null;
+        Region window = stage.transfer().window().selection().bounds();
+        start = window.start();
+        firstChunk = source.leaves().cover(window).first();
+    }
+
+    Region inSource(Region region) {
+        return region.shifted(start);
+    }
+
+    /// The source's index of a chunk of the copy.
+    long[] inSource(long[] chunk) {
+        return Shapes.plus(chunk, firstChunk);
+    }
+
+    /// Writes a chunk as the copy stores it, or returns false if it is all fill and left out.
+    ///
+    /// @param lasting whether `out` is used after `bytes` are gone
+    boolean convert(long[] chunk, ByteSource bytes, ChunkCodec encoder, Sink out, boolean lasting, Work work) {
+        ChunkCodec outer = source.codec(sharded ? new long[chunk.length] : inSource(chunk));
+        ChunkCodec decoder = outer instanceof ShardCodec shard ? shard.inner() : outer;
+        Region whole = copy.leaves().region(chunk);
+        long[] inside = whole.intersect(Region.ofShape(copy.shape())).shape();
+        boolean cut = !Arrays.equals(
+                inside,
+                inSource(whole).intersect(Region.ofShape(source.shape())).shape());
+        if (stage.method() == Method.MOVE && !cut) {
+            checkSize(bytes.size(), decoder);
+            if (lasting) {
+                bytes.read(0, out.reserve(bytes.size()));
+                out.advance(bytes.size());
+            } else {
+                out.append(bytes);
+            }
+            return true;
+        }
+        Scratch scratch =
+                work.scratch(Shapes.byteSize(inside, stage.transfer().type().itemSize()));
+        try {
+            Box values = Box.whole(View.over(stage.transfer().type(), scratch.segment(), inside));
+            decoder.decode(bytes, values, work);
+            return encoder.encode(null, values, inside, out, work);
+        } finally {
+            // A chunk that is not compressed is stored from this very memory.
+            out.keep(scratch);
+        }
+    }
+
+    /// Finds what damage can be found without decoding.
+    private static void checkSize(long size, ChunkCodec codec) {
+        if (codec.isFixedSize() ? size != codec.maxEncodedSize() : size == 0) {
+            throw new CorruptDataException(
+                    size == 0
+                            ? "the chunk is empty"
+                            : "the chunk has " + size + " bytes, but must have " + codec.maxEncodedSize());
+        }
+    }
+}

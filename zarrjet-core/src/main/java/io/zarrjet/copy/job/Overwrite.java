@@ -1,0 +1,198 @@
+package io.zarrjet.copy.job;
+
+import io.zarrjet.ZarrNode;
+import io.zarrjet.copy.plan.SourceArray;
+import io.zarrjet.engine.StoredArray;
+import io.zarrjet.format.Creation;
+import io.zarrjet.format.Node;
+import io.zarrjet.format.Opening;
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.PermissionDeniedException;
+import io.zarrjet.io.memory.Tally;
+import io.zarrjet.store.Condition;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.store.Store;
+import io.zarrjet.store.common.Keys;
+import io.zarrjet.store.file.FileStore;
+import io.zarrjet.store.zip.ZipStore;
+import io.zarrjet.work.Control;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Clears a destination, unless it holds a part of the source. Names cannot settle that: one bucket or folder may also
+/// be reached through a web server or a second mount.
+///
+/// 1. Store a marker with a new name beside each metadata document of the destination, and look for it in each node
+///    of the source. That shows a shared node, whichever end lies inside the other.
+/// 2. A marker cannot show inside a file. So if the source is one, refuse to delete any file that is not Zarr's.
+/// 3. Nobody else sees a marker in a zip file before that is saved. So if such a destination is not known by its
+///    path, refuse it if it has the very metadata of one of the source's arrays.
+final class Overwrite {
+    /// Not a hidden name, which many servers would refuse.
+    private static final String MARKER = "zarrjet-marker-";
+
+    private final Store destination;
+    private final Source source;
+    private final Set<String> documents = new HashSet<>();
+    private @Nullable String stray;
+
+    /// The folder of one of the source's nodes.
+    private record Folder(Store store, String prefix) {}
+
+    private Overwrite(Store destination, Source source) {
+        this.destination = destination;
+        this.source = source;
+    }
+
+    /// @throws IllegalArgumentException with nothing deleted, if the source might go too
+    static void clear(Store destination, Source source) {
+        boolean occupied = isOccupied(destination);
+        if (occupied) {
+            new Overwrite(destination, source).check();
+        }
+        Creation.vacate(destination, "", true);
+        Node root = source.root();
+        if (occupied && root != null && !root.store().traits().isListable()) {
+            // Had the way to the source led over a link in the destination, its chunks would now pass for absent.
+            Opening.open(root.store(), root.prefix(), Opening.Kind.ANY, source.zarrFormat(), true);
+        }
+    }
+
+    /// Whether there is something that may be deleted. Any other folder is left alone, and gets no marker either.
+    private static boolean isOccupied(Store store) {
+        try (Stream<Store.Entry> entries = store.list("", false)) {
+            return entries.map(Store.Entry::key)
+                    .anyMatch(key -> Keys.isDocument(key) || key.equals(Keys.COPY_STATE) || key.equals(Keys.DELETING));
+        }
+    }
+
+    private void check() {
+        list("");
+        if (stray != null && (source.root() == null || source.store() instanceof ZipStore)) {
+            throw unsure(destination.locate(stray) + " is no part of a Zarr, and may be the source");
+        }
+        if (!(destination instanceof ZipStore)) {
+            checkMarkers();
+        } else if (Places.local(destination.locate("")) == null || Places.local(source.location()) == null) {
+            checkDocuments();
+        }
+    }
+
+    /// Follows no link, as deleting does not.
+    private void list(String prefix) {
+        try (Stream<Store.Entry> entries = destination.list(prefix, !(destination instanceof FileStore))) {
+            entries.map(Store.Entry::key).forEach(key -> {
+                if (key.endsWith("/")) {
+                    if (destination instanceof FileStore files && !files.isLink(key)) {
+                        list(key);
+                    }
+                } else if (Keys.isDocument(key)) {
+                    documents.add(key);
+                } else if (!isChunkOrTemporary(key)) {
+                    stray = key;
+                }
+            });
+        }
+    }
+
+    private static boolean isChunkOrTemporary(String key) {
+        String name = key.substring(key.lastIndexOf('/') + 1);
+        return name.chars().skip(name.startsWith("c") ? 1 : 0).allMatch(c -> c == '.' || (c >= '0' && c <= '9'))
+                || key.startsWith(Keys.COPYING)
+                || name.equals(Keys.DELETING)
+                || name.startsWith(MARKER)
+                || FileStore.isLeftover(key)
+                || Keys.isLitter(key);
+    }
+
+    private void checkMarkers() {
+        List<Folder> folders = folders();
+        if (folders.isEmpty()) {
+            return;
+        }
+        String name = MARKER + Long.toHexString(ThreadLocalRandom.current().nextLong());
+        ByteBuffer content = ByteBuffer.wrap(name.getBytes(StandardCharsets.UTF_8));
+        List<String> markers = documents.stream()
+                .map(key -> key.substring(0, key.lastIndexOf('/') + 1) + name)
+                .distinct()
+                .toList();
+        try {
+            forEach(
+                    markers,
+                    destination,
+                    key -> destination.put(key, ByteSource.of(content.array()), Condition.ALWAYS));
+            // A server may answer every request with some page, so the content counts.
+            forEach(folders, folders.getFirst().store, folder -> {
+                if (content.equals(read(folder.store, folder.prefix + name))) {
+                    throw Ends.overlap(destination, folder.store.locate(folder.prefix));
+                }
+            });
+        } finally {
+            forEach(markers, destination, key -> destination.delete(key, Condition.ALWAYS));
+        }
+    }
+
+    private List<Folder> folders() {
+        List<Folder> folders = new ArrayList<>();
+        Node root = source.root();
+        if (root != null) {
+            for (String path : source.groups().keySet()) {
+                folders.add(new Folder(root.store(), root.prefix() + Destination.prefix(path)));
+            }
+        }
+        for (SourceArray array : source.arrays().values()) {
+            if (array instanceof SourceArray.InStore(StoredArray stored)) {
+                folders.add(new Folder(stored.store(), stored.node().prefix()));
+            } else if (array instanceof SourceArray.Foreign foreign && foreign.values() instanceof ZarrNode node) {
+                folders.add(new Folder(node.store(), Destination.prefix(node.path())));
+            }
+        }
+        return folders;
+    }
+
+    private void checkDocuments() {
+        Set<@Nullable ByteBuffer> held = new HashSet<>();
+        documents.forEach(key -> held.add(read(destination, key)));
+        for (SourceArray array : source.arrays().values()) {
+            if (array instanceof SourceArray.InStore(StoredArray stored)) {
+                String key = stored.node().prefix() + stored.metadata().stored().fileName();
+                ByteBuffer document = read(stored.store(), key);
+                if (document != null && held.contains(document)) {
+                    throw unsure(destination.locate("") + " has the source's own metadata, and may be the source");
+                }
+            }
+        }
+    }
+
+    private static @Nullable ByteBuffer read(Store store, String key) {
+        try (Snapshot found = store.open(key, ByteRange.ALL)) {
+            return found == null || found.size() > Keys.DOCUMENT_BYTES ? null : ByteBuffer.wrap(found.toByteArray());
+        } catch (PermissionDeniedException e) {
+            // A bucket that cannot be listed answers so for an absent key.
+            return null;
+        }
+    }
+
+    private static <T> void forEach(List<T> items, Store store, Consumer<T> request) {
+        new Lanes(new Tally(), new Control(null))
+                .forEach(
+                        items.size(),
+                        Long.MAX_VALUE,
+                        1,
+                        Lanes.requests(store),
+                        (i, _) -> request.accept(items.get((int) i)));
+    }
+
+    private static IllegalArgumentException unsure(String reason) {
+        return new IllegalArgumentException(reason + "; remove it yourself, or copy to another place");
+    }
+}
