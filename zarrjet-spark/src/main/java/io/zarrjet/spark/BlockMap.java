@@ -3,13 +3,18 @@ package io.zarrjet.spark;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrOptions;
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.spark.internal.Ranges;
 import io.zarrjet.spark.internal.Settings;
+import io.zarrjet.store.Condition;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.UUID;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +60,7 @@ public final class BlockMap {
     ///
     /// @throws IllegalArgumentException if the destination is in a zip file
     public static BlockMap of(String source, String destination) {
-        return new BlockMap(Settings.absolute(source), Stage.destination(destination));
+        return new BlockMap(Settings.absolute(source), Settings.destination(destination));
     }
 
     /// How many more elements the function sees on both sides of each axis. The default is none.
@@ -112,7 +117,7 @@ public final class BlockMap {
             if (!Arrays.equals(in.shape(), out.shape())) {
                 throw new IllegalArgumentException("the shapes differ: " + in + " and " + out);
             }
-            if (isSame(in.location(), out.location())) {
+            if (isSame(in.store(), out.store())) {
                 throw new IllegalArgumentException(
                         out.location() + " cannot be mapped in place: a repeated task would read its own results");
             }
@@ -159,15 +164,25 @@ public final class BlockMap {
         }
     }
 
-    private static boolean isSame(String first, String second) {
+    /// Names cannot tell, as a bucket or a folder may also have a web address. A marker that is stored in one array
+    /// and shows in the other can.
+    private static boolean isSame(Store source, Store destination) {
+        String key = "zarrjet-marker-" + UUID.randomUUID();
+        byte[] content = key.getBytes(StandardCharsets.UTF_8);
+        destination.put(key, ByteSource.of(content), Condition.ALWAYS);
+        try (Snapshot found = openIfAllowed(source, key)) {
+            return found != null && found.size() == content.length && Arrays.equals(found.toByteArray(), content);
+        } finally {
+            destination.delete(key, Condition.ALWAYS);
+        }
+    }
+
+    private static @Nullable Snapshot openIfAllowed(Store store, String key) {
         try {
-            return first.equals(second)
-                    || (Settings.isLocal(first)
-                            && Settings.isLocal(second)
-                            && Files.isSameFile(Path.of(first), Path.of(second)));
-        } catch (IOException e) {
-            // A place inside a zip file is no file, and so is not the destination.
-            return false;
+            return store.open(key, ByteRange.ALL);
+        } catch (PermissionDeniedException e) {
+            // A bucket that cannot be listed answers so for an absent key.
+            return null;
         }
     }
 }

@@ -29,9 +29,9 @@ record CopyArguments(String source, String destination, CopyOptions options, boo
               --resume                Carry on an unfinished copy.
               --overwrite             Delete an array or group that is in the way.
               --no-sync               Do not wait for files to reach the disk.
-              --anonymous             Do not sign requests to S3.
-              --header 'NAME: VALUE'  Add a header to each request. May be repeated.
-              --forbidden-as-absent   Take status 403 to mean that a key is absent.
+              --anonymous             Do not sign requests for the source.
+              --header 'NAME: VALUE'  Add a header to each request for the source. May be repeated.
+              --forbidden-as-absent   Take status 403 from the source to mean that a key is absent.
               --dry-run               Print the plan, and start no executor.
               --slots N               For --dry-run: the tasks that the cluster runs at once.
 
@@ -43,6 +43,8 @@ record CopyArguments(String source, String destination, CopyOptions options, boo
         Deque<String> rest = new ArrayDeque<>(arguments);
         List<String> operands = new ArrayList<>();
         CopyOptions options = CopyOptions.defaults();
+        // What opens the source, such as a token in a header, is not shown to the destination.
+        StoreOptions source = configured;
         StoreOptions store = configured;
         boolean dryRun = false;
         int slots = 1;
@@ -73,9 +75,9 @@ record CopyArguments(String source, String destination, CopyOptions options, boo
                 case "--resume" -> options = options.withResume(true);
                 case "--overwrite" -> options = options.withOverwrite(true);
                 case "--no-sync" -> store = store.withSync(false);
-                case "--anonymous" -> store = store.withAnonymous(true);
-                case "--header" -> store = withHeader(store, value.get());
-                case "--forbidden-as-absent" -> store = store.withForbiddenAsAbsent(true);
+                case "--anonymous" -> source = source.withAnonymous(true);
+                case "--header" -> source = withHeader(source, value.get());
+                case "--forbidden-as-absent" -> source = source.withForbiddenAsAbsent(true);
                 case "--dry-run" -> dryRun = true;
                 case "--slots" -> slots = count(name, value.get());
                 default -> throw new IllegalArgumentException("there is no option " + name);
@@ -87,7 +89,8 @@ record CopyArguments(String source, String destination, CopyOptions options, boo
         if (operands.size() != 2) {
             throw new IllegalArgumentException("needs a SOURCE and a DESTINATION, but got " + operands.size());
         }
-        return new CopyArguments(operands.get(0), operands.get(1), options.withStore(store), dryRun, slots);
+        return new CopyArguments(
+                operands.get(0), operands.get(1), options.withStore(store).withSourceStore(source), dryRun, slots);
     }
 
     private static int count(String name, String text) {

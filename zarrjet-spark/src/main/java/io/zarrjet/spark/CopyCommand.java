@@ -33,7 +33,7 @@ public final class CopyCommand {
         try {
             CopyArguments arguments = CopyArguments.parse(words, configuredStore(conf));
             // A job that cannot be planned is refused before it takes any executor.
-            String destination = Stage.destination(arguments.destination());
+            String destination = Settings.destination(arguments.destination());
             try (ZarrCopy copy = ZarrCopy.open(
                     arguments.source(), destination, SparkCopy.shared(arguments.options(), destination))) {
                 if (arguments.dryRun()) {

@@ -7,6 +7,7 @@ import io.zarrjet.nd.Region;
 import io.zarrjet.nd.Selection;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /// Reads a block with a margin on every side.
@@ -23,29 +24,44 @@ record Halo(long[] widths, BlockMap.Edge edge) implements Serializable {
 
     /// Fills `out`, which has the region's [#grown] shape.
     void read(ZarrArray array, Region region, NdArray out) {
-        long[] extents = array.shape();
-        Index[] stored = new Index[extents.length];
-        Index[] covered = new Index[extents.length];
-        boolean needsFill = false;
-        for (int axis = 0; axis < extents.length; axis++) {
-            long extent = extents[axis];
-            long from = region.start(axis) - widths[axis];
-            long to = region.end(axis) + widths[axis];
-            boolean crosses = from < 0 || to > extent;
-            if (crosses && edge != BlockMap.Edge.FILL) {
-                stored[axis] = Index.list(
-                        LongStream.range(from, to).map(i -> inside(i, extent)).toArray());
-                covered[axis] = Index.all();
-            } else {
-                stored[axis] = Index.range(Math.max(0, from), Math.min(to, extent));
-                covered[axis] = Index.range(Math.max(0, from) - from, Math.min(to, extent) - from);
-                needsFill |= crosses;
-            }
-        }
-        if (needsFill) {
+        if (edge == BlockMap.Edge.FILL && crosses(array.shape(), region)) {
             out.copyFrom(array.fillValue());
         }
-        array.readInto(Selection.of(stored), out.view(Selection.of(covered)));
+        read(array, region, out, new Index[widths.length], new Index[widths.length], 0);
+    }
+
+    private boolean crosses(long[] extents, Region region) {
+        return IntStream.range(0, extents.length)
+                .anyMatch(axis -> region.start(axis) < widths[axis] || region.end(axis) + widths[axis] > extents[axis]);
+    }
+
+    /// Cuts each axis from this one on into what lies inside the array, which is a plain range, and what lies past
+    /// its edges. Only that is read by a list, which takes memory for each index.
+    ///
+    /// @param stored what to read on the axes before
+    /// @param covered where that goes in `out`
+    private void read(ZarrArray array, Region region, NdArray out, Index[] stored, Index[] covered, int axis) {
+        if (axis == widths.length) {
+            array.readInto(Selection.of(stored), out.view(Selection.of(covered)));
+            return;
+        }
+        long extent = array.shape()[axis];
+        long from = region.start(axis) - widths[axis];
+        long to = region.end(axis) + widths[axis];
+        long[] cuts = {from, Math.max(0, from), Math.min(to, extent), to};
+        for (int part = 0; part < 3; part++) {
+            long start = cuts[part];
+            long end = cuts[part + 1];
+            if (part == 1 || (start < end && edge != BlockMap.Edge.FILL)) {
+                stored[axis] = part == 1
+                        ? Index.range(start, end)
+                        : Index.list(LongStream.range(start, end)
+                                .map(i -> inside(i, extent))
+                                .toArray());
+                covered[axis] = Index.range(start - from, end - from);
+                read(array, region, out, stored, covered, axis + 1);
+            }
+        }
     }
 
     private long inside(long index, long extent) {

@@ -3,14 +3,28 @@ package io.zarrjet.spark;
 import io.zarrjet.io.Counters;
 import java.io.Serializable;
 
-/// What the executors did for a job, by the definitions of [Counters]. Of a task that ran twice, one attempt counts.
-///
-/// @param tasks Spark's tasks
-/// @param peakScratchBytes the largest of any task
-public record JobReport(
-        long tasks, long storeReads, long storeWrites, long bytesRead, long bytesWritten, long peakScratchBytes)
-        implements Serializable {
+/// What the executors did for a job. Of a task that ran twice, one attempt counts. Immutable; the serialized form suits
+/// only the same version of this library.
+public final class JobReport implements Serializable {
     static final JobReport NOTHING = new JobReport(0, 0, 0, 0, 0, 0);
+    private static final long serialVersionUID = 1;
+
+    private final long tasks;
+    private final long storeReads;
+    private final long storeWrites;
+    private final long bytesRead;
+    private final long bytesWritten;
+    private final long peakScratchBytes;
+
+    private JobReport(
+            long tasks, long storeReads, long storeWrites, long bytesRead, long bytesWritten, long peakScratchBytes) {
+        this.tasks = tasks;
+        this.storeReads = storeReads;
+        this.storeWrites = storeWrites;
+        this.bytesRead = bytesRead;
+        this.bytesWritten = bytesWritten;
+        this.peakScratchBytes = peakScratchBytes;
+    }
 
     static JobReport ofTask(Counters counters) {
         return new JobReport(
@@ -30,5 +44,41 @@ public record JobReport(
                 bytesRead + other.bytesRead,
                 bytesWritten + other.bytesWritten,
                 Math.max(peakScratchBytes, other.peakScratchBytes));
+    }
+
+    /// Spark's tasks.
+    public long tasks() {
+        return tasks;
+    }
+
+    /// The sum of [Counters#storeReads].
+    public long storeReads() {
+        return storeReads;
+    }
+
+    /// The sum of [Counters#storeWrites].
+    public long storeWrites() {
+        return storeWrites;
+    }
+
+    /// The sum of [Counters#bytesRead].
+    public long bytesRead() {
+        return bytesRead;
+    }
+
+    /// The sum of [Counters#bytesWritten].
+    public long bytesWritten() {
+        return bytesWritten;
+    }
+
+    /// The largest [Counters#peakScratchBytes] of any task.
+    public long peakScratchBytes() {
+        return peakScratchBytes;
+    }
+
+    @Override
+    public String toString() {
+        return tasks + " tasks: " + storeReads + " reads of " + bytesRead + " bytes, " + storeWrites + " writes of "
+                + bytesWritten + " bytes";
     }
 }

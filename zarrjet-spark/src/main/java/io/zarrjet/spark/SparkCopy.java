@@ -29,7 +29,7 @@ public final class SparkCopy {
     /// @throws io.zarrjet.io.ZarrException if something is in the way, data is damaged, or a store keeps failing
     public static JobReport run(SparkSession spark, String source, String destination, CopyOptions options) {
         String from = Settings.absolute(source);
-        String to = Stage.destination(destination);
+        String to = Settings.destination(destination);
         CopyOptions shared = shared(options, to);
         try (ZarrCopy copy = ZarrCopy.open(from, to, shared)) {
             copy.prepare();
@@ -57,7 +57,7 @@ public final class SparkCopy {
     static CopyOptions shared(CopyOptions options, String destination) {
         String spill = options.spill();
         if (spill != null) {
-            return options.withSpill(Stage.destination(spill));
+            return options.withSpill(Settings.destination(spill));
         }
         return Settings.isLocal(destination) ? options : options.withSpill(destination);
     }

@@ -2,9 +2,7 @@ package io.zarrjet.spark;
 
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.spark.internal.Ranges;
-import io.zarrjet.spark.internal.Settings;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
@@ -25,7 +23,6 @@ final class Stage {
     private static final int MAX_TASKS = 100_000;
     private static final String DESCRIPTION = "spark.job.description";
     private static final String INTERRUPT = "spark.job.interruptOnCancel";
-    private static final Pattern IN_ZIP = Pattern.compile("(?i).*\\.(zip|ozx)(/.*)?", Pattern.DOTALL);
 
     private Stage() {}
 
@@ -70,15 +67,5 @@ final class Stage {
         if (TaskContext.get().isInterrupted()) {
             throw new TaskKilledException("cancelled");
         }
-    }
-
-    /// A destination as all executors can write to it.
-    static String destination(String location) {
-        String absolute = Settings.absolute(location);
-        if (IN_ZIP.matcher(absolute).matches()) {
-            throw new IllegalArgumentException(
-                    "several processes cannot write one zip file; write to a folder or to S3, and copy that");
-        }
-        return absolute;
     }
 }

@@ -10,10 +10,12 @@ import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
 import io.zarrjet.spark.testing.Cluster;
+import io.zarrjet.testing.LoopbackServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -104,10 +106,29 @@ class BlockMapTest {
     }
 
     @Test
+    void aHaloGoesAroundCorners() {
+        int[] seen = new int[4 * 7];
+        new Halo(new long[] {1, 2}, BlockMap.Edge.WRAP)
+                .read(in, Region.of(new long[] {0, 34}, new long[] {2, 3}), NdArray.of(seen, 4, 7));
+        assertThat(seen)
+                .isEqualTo(IntStream.range(0, 4 * 7)
+                        .map(i -> (22 + i / 7) % 23 * 37 + (32 + i % 7) % 37)
+                        .toArray());
+    }
+
+    @Test
     void whatCannotWorkIsRefusedUpFront() throws IOException {
         Path link = Files.createSymbolicLink(folder.resolve("link"), folder.resolve("in"));
         assertThatThrownBy(() -> BlockMap.of(in.location(), link.toString()).run(null, BlockMapTest::corners))
                 .hasMessageContaining("in place");
+        try (LoopbackServer server = LoopbackServer.serving(folder)) {
+            assertThatThrownBy(() ->
+                            BlockMap.of(server.url() + "/in", in.location()).run(null, BlockMapTest::corners))
+                    .hasMessageContaining("in place");
+        }
+        try (Stream<Path> files = Files.list(folder.resolve("in"))) {
+            assertThat(files.map(file -> file.getFileName().toString())).containsExactlyInAnyOrder("zarr.json", "c");
+        }
         assertThatThrownBy(() -> map().halo(1).run(null, BlockMapTest::corners))
                 .hasMessageContaining("a number for each axis");
         assertThatThrownBy(() -> map().maxMemory(100).run(null, BlockMapTest::corners))

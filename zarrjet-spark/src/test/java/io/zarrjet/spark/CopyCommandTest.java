@@ -55,7 +55,24 @@ class CopyCommandTest {
         assertThat(parsed.destination()).isEqualTo("b");
         assertThat(parsed.options().spill()).isEqualTo("/s");
         assertThat(parsed.options().store().sync()).isFalse();
-        assertThat(parsed.options().store().headers()).containsEntry("x-key", "1");
+    }
+
+    @Test
+    void aHeaderGoesToTheSourceAlone() {
+        Zarr.newArray(DataType.INT32, 4).create(folder.resolve("a"));
+        try (LoopbackServer server = LoopbackServer.serving(folder)) {
+            List<String> words =
+                    List.of(server.url() + "/a", folder.resolve("b").toString(), "--header", "X-Key: 1", "--dry-run");
+            assertThat(run(words)).isZero();
+            assertThat(server.requests())
+                    .isNotEmpty()
+                    .allMatch(request -> "1".equals(request.headers().get("x-key")));
+            assertThat(CopyArguments.parse(words, StoreOptions.defaults())
+                            .options()
+                            .store()
+                            .headers())
+                    .isEmpty();
+        }
     }
 
     @ParameterizedTest

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 /// Reads settings that arrive as text. Spark ignores the case of their names, and in places loses it.
 public final class Settings {
     private static final Pattern URL = Pattern.compile("(?i)file:/.*|[a-z][a-z0-9+.-]+://.*", Pattern.DOTALL);
+    private static final Pattern IN_ZIP = Pattern.compile("(?i).*\\.(zip|ozx)(/.*)?", Pattern.DOTALL);
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d+(?:\\.\\d+)?)(?:([KMGTP])(?:i?B)?|B)?");
     private static final List<String> S3_NAMES =
             List.of("s3.pathStyle", "s3.accessKeyId", "s3.secretAccessKey", "s3.sessionToken");
@@ -67,6 +68,16 @@ public final class Settings {
         return URL.matcher(location).matches()
                 ? location
                 : Path.of(location).toAbsolutePath().toString();
+    }
+
+    /// A destination as all executors can write to it.
+    public static String destination(String location) {
+        String absolute = absolute(location);
+        if (IN_ZIP.matcher(absolute).matches()) {
+            throw new IllegalArgumentException(
+                    "several processes cannot write one zip file; write to a folder or to S3, and copy that");
+        }
+        return absolute;
     }
 
     /// Whether a location is in the file system.
