@@ -12,6 +12,7 @@ import io.zarrjet.format.draft.ArrayDraft;
 import io.zarrjet.store.Store;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -170,9 +171,11 @@ public final class ArrayBuilder {
     }
 
     private static List<CodecSpec> copyOf(List<CodecSpec> codecs) {
-        return codecs.stream()
-                .map(codec -> new CodecSpec(codec.name(), Json.copyOf(codec.configuration())))
-                .toList();
+        List<CodecSpec> copies = new ArrayList<>();
+        for (CodecSpec codec : codecs) {
+            copies.add(new CodecSpec(codec.name(), Json.copyOf(codec.configuration())));
+        }
+        return copies;
     }
 
     /// The value of elements that were never written. The default is zero, or the empty string.

@@ -23,11 +23,6 @@ import org.jspecify.annotations.Nullable;
 /// 4. Without locks, a change that is undone at once can slip between that read and the save. So it reads the node
 ///    once more, and repeats step 3 if it differs.
 final class Consolidation {
-    /// zarr-python wants parents before children, and siblings together.
-    private static final Comparator<String> BY_DEPTH = Comparator.<String>comparingLong(
-                    path -> path.chars().filter(c -> c == '/').count())
-            .thenComparing(Comparator.naturalOrder());
-
     private static final int MAX_ROUNDS = 4;
 
     private Consolidation() {}
@@ -42,7 +37,7 @@ final class Consolidation {
             if (own == null || own.isArray()) {
                 throw new NodeNotFoundException("the group is gone").at(group.location());
             }
-            Map<String, @Nullable Object> entries = new TreeMap<>(BY_DEPTH);
+            Map<String, @Nullable Object> entries = new TreeMap<>(new ByDepth());
             if (format == 2) {
                 put(entries, "", own);
             }
@@ -118,7 +113,7 @@ final class Consolidation {
 
     private static Map<String, @Nullable Object> edit(
             Level level, int format, Map<String, @Nullable Object> written, @Nullable Stored now, boolean deep) {
-        Map<String, @Nullable Object> entries = new TreeMap<>(BY_DEPTH);
+        Map<String, @Nullable Object> entries = new TreeMap<>(new ByDepth());
         entries.putAll(written);
         if (now == null || now.isArray() || deep) {
             entries.keySet().removeIf(key -> (key + "/").startsWith(level.path));
@@ -172,16 +167,36 @@ final class Consolidation {
                 Json.of("kind", "inline", "must_understand", false, "metadata", entries));
     }
 
+    /// zarr-python wants parents before children, and siblings together.
+    private static final class ByDepth implements Comparator<String> {
+        @Override
+        public int compare(String a, String b) {
+            int deeper = depth(a) - depth(b);
+            return deeper != 0 ? deeper : a.compareTo(b);
+        }
+
+        private static int depth(String path) {
+            int depth = 0;
+            for (int at = path.indexOf('/'); at >= 0; at = path.indexOf('/', at + 1)) {
+                depth++;
+            }
+            return depth;
+        }
+    }
+
     /// A prefix on the way up, and the `path` from it down to the node.
     private record Level(Store store, String prefix, String path) {
         @Nullable
         Level up() {
             if (!prefix.isEmpty()) {
                 int cut = prefix.lastIndexOf('/', prefix.length() - 2) + 1;
-                return new Level(store, prefix.substring(0, cut), prefix.substring(cut) + path);
+                return new Level(
+                        store, prefix.substring(0, cut), prefix.substring(cut).concat(path));
             }
             Store.Parent parent = store.parent();
-            return parent == null ? null : new Level(parent.store(), "", parent.name() + "/" + path);
+            return parent == null
+                    ? null
+                    : new Level(parent.store(), "", parent.name().concat("/").concat(path));
         }
     }
 }

@@ -45,7 +45,7 @@ public final class Deletion {
             // The link goes in one step. What it points to may belong to other hierarchies too.
             store.deleteAll(prefix);
         } else {
-            store.put(prefix + Keys.DELETING, ByteSource.of(new byte[] {'\n'}), Condition.ALWAYS);
+            store.put(prefix.concat(Keys.DELETING), ByteSource.of(new byte[] {'\n'}), Condition.ALWAYS);
             boolean array = new Probe(store, prefix).has(Stored.ZARRAY);
             deleteDocuments(store, prefix);
             if (!array) {
@@ -66,7 +66,7 @@ public final class Deletion {
 
     private static void deleteDocuments(Store store, String prefix) {
         for (String name : List.of(Keys.COPY_STATE, Stored.ZMETADATA, Stored.ZARRAY, Stored.ZGROUP, Stored.ZARR_JSON)) {
-            store.delete(prefix + name, Condition.ALWAYS);
+            store.delete(prefix.concat(name), Condition.ALWAYS);
         }
     }
 

@@ -6,6 +6,9 @@ import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.common.Keys;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +30,7 @@ public final class Hierarchy {
             throw new IllegalArgumentException(
                     Json.show(path) + " is no path beneath a group: no name in it may be empty, \".\" or \"..\"");
         }
-        return group.prefix() + inner + "/";
+        return group.prefix().concat(inner).concat("/");
     }
 
     /// Opens a descendant.
@@ -160,14 +163,19 @@ public final class Hierarchy {
     }
 
     static List<String> folders(Store store, String prefix) {
-        try (Stream<Store.Entry> entries = store.list(prefix, false)) {
-            return entries.filter(entry -> entry.isPrefix() && entry.key().length() > prefix.length())
-                    .map(entry ->
-                            entry.key().substring(prefix.length(), entry.key().length() - 1))
-                    .filter(Keys::isValid)
-                    .sorted()
-                    .toList();
+        List<String> names = new ArrayList<>();
+        try (Stream<Store.Entry> listing = store.list(prefix, false)) {
+            for (Iterator<Store.Entry> entries = listing.iterator(); entries.hasNext(); ) {
+                String key = entries.next().key();
+                boolean folder = key.endsWith("/") && key.length() > prefix.length();
+                String name = folder ? key.substring(prefix.length(), key.length() - 1) : "";
+                if (Keys.isValid(name)) {
+                    names.add(name);
+                }
+            }
         }
+        Collections.sort(names);
+        return names;
     }
 
     static void checkDepth(int depth, Store store, String prefix) {

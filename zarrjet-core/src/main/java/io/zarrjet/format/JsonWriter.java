@@ -1,88 +1,103 @@
 package io.zarrjet.format;
 
 import io.zarrjet.io.UnsupportedFeatureException;
-import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.PrettyPrinter;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.json.JsonWriteFeature;
-import tools.jackson.core.util.DefaultIndenter;
-import tools.jackson.core.util.DefaultPrettyPrinter;
-import tools.jackson.core.util.Separators;
 
 /// Writes plain values as indented JSON. The text is ASCII, which is all that older Python readers take.
+///
+/// The layout must stay as it is, because an unfinished copy knows its source by this text. Jackson's generator would
+/// give the same, but a new JVM takes longer to load it than to create an array.
 public final class JsonWriter {
-    private static final JsonFactory FACTORY = JsonFactory.builder()
-            .disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS)
-            .disable(JsonWriteFeature.ESCAPE_FORWARD_SLASHES)
-            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-            .build();
+    private final StringBuilder out = new StringBuilder(1024);
+    private int indent;
 
     private JsonWriter() {}
 
-    public static String text(@Nullable Object value) {
-        return new String(bytes(value), StandardCharsets.UTF_8);
-    }
-
     /// Refuses what could not be read back.
-    public static byte[] bytes(@Nullable Object value) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        try (JsonGenerator generator = FACTORY.createGenerator(new Indented(), out)) {
-            write(generator, value, 0);
+    public static String text(@Nullable Object value) {
+        JsonWriter writer = new JsonWriter();
+        writer.value(value, 0);
+        if (writer.out.append('\n').length() > Limits.DOCUMENT_BYTES) {
+            throw Documents.tooLarge(writer.out.length());
         }
-        out.write('\n');
-        if (out.size() > Limits.DOCUMENT_BYTES) {
-            throw Documents.tooLarge(out.size());
-        }
-        return out.toByteArray();
+        return writer.out.toString();
     }
 
-    private static void write(JsonGenerator out, @Nullable Object value, int depth) {
+    public static byte[] bytes(@Nullable Object value) {
+        return text(value).getBytes(StandardCharsets.US_ASCII);
+    }
+
+    private void value(@Nullable Object value, int depth) {
         if (depth >= Limits.NESTING && (value instanceof Map || value instanceof List)) {
             throw new UnsupportedFeatureException("the JSON would be nested more than " + Limits.NESTING + " deep");
         }
-        switch (value) {
-            case Map<?, ?> members -> {
-                out.writeStartObject();
-                for (Map.Entry<?, ?> member : members.entrySet()) {
-                    out.writeName(String.valueOf(member.getKey()));
-                    write(out, member.getValue(), depth + 1);
-                }
-                out.writeEndObject();
-            }
-            case List<?> items -> {
-                out.writeStartArray();
-                for (Object item : items) {
-                    write(out, item, depth + 1);
-                }
-                out.writeEndArray();
-            }
-            case String text -> out.writeString(text);
-            case Boolean flag -> out.writeBoolean(flag);
-            case Number number -> out.writeNumber(number.toString());
-            case null -> out.writeNull();
-            default ->
-                throw new IllegalArgumentException(
-                        "no plain JSON value: " + value.getClass().getName());
+        if (value instanceof Map<?, ?> members) {
+            object(members, depth + 1);
+        } else if (value instanceof List<?> items) {
+            list(items, depth + 1);
+        } else if (value instanceof String text) {
+            string(text);
+        } else if (value == null || value instanceof Boolean || value instanceof Number) {
+            out.append(value);
+        } else {
+            throw new IllegalArgumentException(
+                    "no plain JSON value: " + value.getClass().getName());
         }
     }
 
-    private static final class Indented extends ObjectWriteContext.Base {
-        @Override
-        public PrettyPrinter getPrettyPrinter() {
-            Separators separators = Separators.createDefaultInstance()
-                    .withObjectNameValueSpacing(Separators.Spacing.AFTER)
-                    .withArrayElementSpacing(Separators.Spacing.AFTER)
-                    .withObjectEmptySeparator("")
-                    .withArrayEmptySeparator("");
-            return new DefaultPrettyPrinter(separators)
-                    .withObjectIndenter(new DefaultIndenter("  ", "\n"))
-                    .withArrayIndenter(DefaultPrettyPrinter.NopIndenter.instance());
+    private void object(Map<?, ?> members, int depth) {
+        out.append('{');
+        indent += 2;
+        String separator = "\n";
+        for (Map.Entry<?, ?> member : members.entrySet()) {
+            out.append(separator).repeat(' ', indent);
+            string(String.valueOf(member.getKey()));
+            out.append(": ");
+            value(member.getValue(), depth);
+            separator = ",\n";
         }
+        indent -= 2;
+        if (!members.isEmpty()) {
+            out.append('\n').repeat(' ', indent);
+        }
+        out.append('}');
+    }
+
+    private void list(List<?> items, int depth) {
+        out.append('[');
+        String separator = "";
+        for (Object item : items) {
+            out.append(separator);
+            value(item, depth);
+            separator = ", ";
+        }
+        out.append(']');
+    }
+
+    private void string(String text) {
+        out.append('"');
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            switch (c) {
+                case '"', '\\' -> out.append('\\').append(c);
+                case '\b' -> out.append("\\b");
+                case '\t' -> out.append("\\t");
+                case '\n' -> out.append("\\n");
+                case '\f' -> out.append("\\f");
+                case '\r' -> out.append("\\r");
+                default -> {
+                    if (c >= ' ' && c < 0x80) {
+                        out.append(c);
+                    } else {
+                        out.append("\\u").append(HexFormat.of().withUpperCase().toHexDigits(c));
+                    }
+                }
+            }
+        }
+        out.append('"');
     }
 }

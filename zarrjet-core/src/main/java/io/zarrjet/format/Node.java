@@ -154,7 +154,7 @@ public final class Node {
             // Read first, so that a node that is gone gets no stray attributes.
             Stored own = own(Documents.read(store, mainKey()));
             Map<String, @Nullable Object> attributes = Documents.update(
-                    store, prefix + Stored.ZATTRS, old -> change.apply(Json.optionalObject(old, Stored.ZATTRS)));
+                    store, prefix.concat(Stored.ZATTRS), old -> change.apply(Json.optionalObject(old, Stored.ZATTRS)));
             return adopt(
                     new Stored(2, own.isArray(), own.document(), Json.optionalObject(attributes, Stored.ZATTRS)), true);
         } finally {
@@ -189,7 +189,7 @@ public final class Node {
     }
 
     private String mainKey() {
-        return prefix + metadata.stored().fileName();
+        return prefix.concat(metadata.stored().fileName());
     }
 
     private Stored own(@Nullable Map<String, @Nullable Object> document) {

@@ -96,15 +96,15 @@ public final class TypesV2 {
         }
         Long size = code.isEmpty() ? null : Json.asInteger(code.substring(1));
         int bytes = size == null ? 0 : TypesV3.toInt(size);
-        long bits = 8L * bytes;
+        String bits = Long.toString(8L * bytes);
         DataType type = size == null
                 ? null
                 : switch (code.charAt(0)) {
                     case 'b' -> bytes == 1 ? DataType.BOOL : null;
-                    case 'i' -> TypesV3.simple("int" + bits);
-                    case 'u' -> TypesV3.simple("uint" + bits);
-                    case 'f' -> TypesV3.simple("float" + bits);
-                    case 'c' -> TypesV3.simple("complex" + bits);
+                    case 'i' -> TypesV3.simple("int".concat(bits));
+                    case 'u' -> TypesV3.simple("uint".concat(bits));
+                    case 'f' -> TypesV3.simple("float".concat(bits));
+                    case 'c' -> TypesV3.simple("complex".concat(bits));
                     case 'S', 'a' -> DataType.fixedBytes(bytes);
                     case 'U' -> DataType.fixedString(bytes);
                     case 'V' -> DataType.raw(bytes);
@@ -135,15 +135,18 @@ public final class TypesV2 {
 
     public static Object write(DataType type, boolean bigEndian) {
         String order = StoredType.wordSize(type) == 1 ? "|" : bigEndian ? ">" : "<";
-        int size = type.itemSize();
+        String size = Integer.toString(type.itemSize());
         return switch (type.kind()) {
             case BOOL -> "|b1";
-            case INT -> order + "i" + size;
-            case UINT -> order + "u" + size;
-            case FLOAT -> type.equals(DataType.BFLOAT16) ? bfloat16(bigEndian) : order + "f" + size;
-            case COMPLEX -> order + "c" + size;
+            case INT -> order.concat("i").concat(size);
+            case UINT -> order.concat("u").concat(size);
+            case FLOAT ->
+                type.equals(DataType.BFLOAT16)
+                        ? bfloat16(bigEndian)
+                        : order.concat("f").concat(size);
+            case COMPLEX -> order.concat("c").concat(size);
             case STRING, BYTES -> "|O";
-            case FIXED_STRING -> order + "U" + size / 4;
+            case FIXED_STRING -> order + "U" + type.itemSize() / 4;
             case FIXED_BYTES -> "|S" + size;
             case RAW -> "|V" + size;
             case DATETIME -> order + "M8" + step(type);

@@ -37,11 +37,14 @@ final class FixedScaleOffset extends ElementwiseFilter {
     }
 
     private static @Nullable BigInteger whole(Number number) {
-        return switch (number) {
-            case BigInteger big -> big;
-            case Long _, Integer _, Short _, Byte _ -> BigInteger.valueOf(number.longValue());
-            default -> null;
-        };
+        if (number instanceof BigInteger big) {
+            return big;
+        }
+        boolean whole = number instanceof Long
+                || number instanceof Integer
+                || number instanceof Short
+                || number instanceof Byte;
+        return whole ? BigInteger.valueOf(number.longValue()) : null;
     }
 
     @Override

@@ -13,10 +13,10 @@ import io.zarrjet.nd.select.Grid;
 import io.zarrjet.nd.strided.View;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Writes the documents of a draft whose grid and chain are settled, in either format.
@@ -95,7 +95,7 @@ record ArrayDocuments(ArrayDraft draft, @Nullable ArrayMetadata model, Chain cha
         // xarray refuses a scalar without the empty list, unless the model did without it too.
         boolean named = draft.shape.length == 0
                 ? model == null || model.zarrFormat() != 2 || isFromXarrayV2()
-                : draft.dimensionNames.stream().anyMatch(Objects::nonNull);
+                : Collections.frequency(draft.dimensionNames, null) < draft.dimensionNames.size();
         if (!named) {
             return draft.attributes;
         }

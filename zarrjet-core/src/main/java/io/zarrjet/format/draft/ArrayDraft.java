@@ -1,5 +1,6 @@
 package io.zarrjet.format.draft;
 
+import io.zarrjet.codec.CodecSpec;
 import io.zarrjet.codec.chain.ChunkCodecs;
 import io.zarrjet.format.ArrayMetadata;
 import io.zarrjet.format.ChunkGrids;
@@ -55,7 +56,11 @@ public final class ArrayDraft {
         Object grid = model.grid().isRegular()
                 ? ChunkGrids.regularDocument(model.grid().largestChunk())
                 : model.document().get("chunk_grid");
-        if (model.codecs().stream().anyMatch(codec -> codec.name().equals(Chain.SHARDING))) {
+        boolean sharded = false;
+        for (CodecSpec codec : model.codecs()) {
+            sharded |= codec.name().equals(Chain.SHARDING);
+        }
+        if (sharded) {
             draft.shards = grid;
         } else {
             draft.chunks = grid;
@@ -129,8 +134,10 @@ public final class ArrayDraft {
         }
         boolean keepsChunks = chain.inner != null && chunks == null && chunkBytes == 0;
         // A new order would change the meaning of inner shapes that stand behind a transpose.
-        boolean reordered = codecs.order != null
-                && chain.levels().stream().anyMatch(level -> level.inner != null && !level.before.isEmpty());
+        boolean reordered = false;
+        for (Chain level : chain.levels()) {
+            reordered |= codecs.order != null && level.inner != null && !level.before.isEmpty();
+        }
         if (keepsChunks && shards != null && !reordered) {
             return new Layout(covering(shards), chain);
         }

@@ -7,11 +7,9 @@ import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.strided.Shapes;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A list of codecs, taken apart so that one thing can be changed and the rest kept.
@@ -66,22 +64,35 @@ final class Chain {
     }
 
     private static List<CodecSpec> specs(@Nullable Object codecs) {
-        return Json.list(codecs, "a shard's codecs").stream()
-                .map(codec -> Json.named(codec, "a codec"))
-                .toList();
+        List<CodecSpec> specs = new ArrayList<>();
+        for (Object codec : Json.list(codecs, "a shard's codecs")) {
+            specs.add(Json.named(codec, "a codec"));
+        }
+        return specs;
     }
 
     static CodecSpec transpose(int[] order) {
-        return CodecSpec.of(TRANSPOSE)
-                .with("order", Json.listOf(Arrays.stream(order).asLongStream().toArray()));
+        List<Long> axes = new ArrayList<>();
+        for (int axis : order) {
+            axes.add((long) axis);
+        }
+        return CodecSpec.of(TRANSPOSE).with("order", List.copyOf(axes));
     }
 
     static int[] identity(int rank) {
-        return IntStream.range(0, rank).toArray();
+        int[] order = new int[rank];
+        for (int axis = 0; axis < rank; axis++) {
+            order[axis] = axis;
+        }
+        return order;
     }
 
     static int[] reversed(int rank) {
-        return IntStream.range(0, rank).map(axis -> rank - 1 - axis).toArray();
+        int[] order = new int[rank];
+        for (int axis = 0; axis < rank; axis++) {
+            order[axis] = rank - 1 - axis;
+        }
+        return order;
     }
 
     private static int[] order(CodecSpec transpose, int rank) {
@@ -89,9 +100,11 @@ final class Chain {
         if ("C".equals(given) || "F".equals(given)) {
             return "C".equals(given) ? identity(rank) : reversed(rank);
         }
-        int[] order = Arrays.stream(Json.extents(given, 0, "the order of the axes"))
-                .mapToInt(axis -> (int) Math.min(axis, rank))
-                .toArray();
+        long[] axes = Json.extents(given, 0, "the order of the axes");
+        int[] order = new int[axes.length];
+        for (int i = 0; i < order.length; i++) {
+            order[i] = (int) Math.min(axes[i], rank);
+        }
         if (!Shapes.isPermutation(order, rank)) {
             throw Json.wrong("the order of the axes", "a permutation of " + rank + " axes", given);
         }
@@ -104,9 +117,10 @@ final class Chain {
         for (CodecSpec codec : before) {
             if (codec.name().equals(TRANSPOSE)) {
                 int[] previous = result;
-                result = Arrays.stream(order(codec, order.length))
-                        .map(axis -> previous[axis])
-                        .toArray();
+                result = order(codec, order.length);
+                for (int i = 0; i < result.length; i++) {
+                    result[i] = previous[result[i]];
+                }
             }
         }
         return result;

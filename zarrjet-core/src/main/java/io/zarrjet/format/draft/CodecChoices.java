@@ -6,6 +6,7 @@ import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.strided.Shapes;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -79,16 +80,7 @@ public final class CodecChoices {
     /// Makes the changes. What is replaced goes first, so that it cannot stand in the way of a translation.
     void apply(Chain chain, DataType type, int rank, int zarrFormat) {
         for (Chain level : chain.levels()) {
-            if (order != null) {
-                level.before.removeIf(codec -> codec.name().equals(Chain.TRANSPOSE));
-            }
-            if (filters != null) {
-                level.before.removeIf(codec -> !codec.name().equals(Chain.TRANSPOSE));
-                level.after.removeIf(Dialects::isFilter);
-            }
-            if (compressors != null) {
-                level.after.removeIf(codec -> !Dialects.isFilter(codec) && !Dialects.isChecksum(codec));
-            }
+            dropReplaced(level);
             if (indexAtStart != null && level.inner != null) {
                 level.serializer = level.serializer.with("index_location", indexAtStart ? "start" : "end");
             }
@@ -105,6 +97,20 @@ public final class CodecChoices {
             Translation.toV2(leaf);
         }
         add(leaf, rank, zarrFormat);
+    }
+
+    private void dropReplaced(Chain level) {
+        for (Iterator<CodecSpec> codecs = level.before.iterator(); codecs.hasNext(); ) {
+            if (codecs.next().name().equals(Chain.TRANSPOSE) ? order != null : filters != null) {
+                codecs.remove();
+            }
+        }
+        for (Iterator<CodecSpec> codecs = level.after.iterator(); codecs.hasNext(); ) {
+            CodecSpec codec = codecs.next();
+            if (Dialects.isFilter(codec) ? filters != null : compressors != null && !Dialects.isChecksum(codec)) {
+                codecs.remove();
+            }
+        }
     }
 
     private void add(Chain leaf, int rank, int zarrFormat) {

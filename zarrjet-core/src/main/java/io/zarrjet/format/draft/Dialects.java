@@ -86,9 +86,12 @@ final class Dialects {
             return given;
         }
         // A null setting is read as an absent one, and strict readers refuse it. Only lzma's mean something.
-        Map<String, @Nullable Object> settings = new LinkedHashMap<>(given.configuration());
-        settings.entrySet()
-                .removeIf(setting -> setting.getValue() == null && !id(given).equals("lzma"));
+        Map<String, @Nullable Object> settings = new LinkedHashMap<>();
+        for (Map.Entry<String, @Nullable Object> setting : given.configuration().entrySet()) {
+            if (setting.getValue() != null || id(given).equals("lzma")) {
+                settings.put(setting.getKey(), setting.getValue());
+            }
+        }
         CodecSpec codec = new CodecSpec(given.name(), settings);
         for (String name : INTEGER_SETTINGS) {
             Long exact = Json.asInteger(codec.configuration().get(name));

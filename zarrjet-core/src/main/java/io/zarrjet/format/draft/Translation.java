@@ -36,19 +36,22 @@ final class Translation {
 
     static void toV2(Chain chain) {
         List<CodecSpec> filters = new ArrayList<>();
+        List<CodecSpec> transposes = new ArrayList<>();
         for (CodecSpec codec : chain.before) {
             if (codec.name().equals(Chain.TRANSPOSE)) {
                 // These depend on the order of the elements, which in v2 is settled first.
                 if (filters.stream().map(Dialects::id).anyMatch(id -> id.equals("delta") || id.equals("packbits"))) {
                     throw refusal(2, "a transpose after the filter delta or packbits; set the order or the filters");
                 }
+                transposes.add(codec);
             } else if (Dialects.isElementFilter(codec)) {
                 filters.add(Dialects.inOrder(codec, chain.isBigEndian()));
             } else {
                 throw refusal(2, "the codec " + Json.show(codec.name()) + "; set other filters");
             }
         }
-        chain.before.removeIf(Dialects::isElementFilter);
+        chain.before.clear();
+        chain.before.addAll(transposes);
         chain.after.addAll(0, filters);
     }
 
