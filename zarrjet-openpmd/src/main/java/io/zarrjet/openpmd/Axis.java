@@ -29,8 +29,7 @@ public final class Axis {
         return name;
     }
 
-    /// The number of points. In thetaMode the radius runs through both sides of the cylinder, so it has twice the
-    /// stored.
+    /// The number of points. In thetaMode the radius crosses the whole cylinder, and has twice the stored number.
     public long size() {
         return mirrored ? 2 * stored : stored;
     }

@@ -79,7 +79,7 @@ public final class Field implements ArraySource {
     ///
     /// @throws IllegalArgumentException if there is no such mode
     public Field mode(int mode) {
-        ThetaField theta = theta("modes");
+        ThetaField theta = thetaMode("modes");
         if (mode < 0 || mode >= theta.modes()) {
             List<Integer> modes = IntStream.range(0, theta.modes()).boxed().toList();
             throw new IllegalArgumentException(
@@ -91,18 +91,25 @@ public final class Field implements ArraySource {
     /// The plane through the cylinder's axis at an angle to x, in radians.
     ///
     /// @throws IllegalArgumentException if the geometry is not thetaMode
-    public Field angle(double radians) {
+    public Field theta(double radians) {
         if (!Double.isFinite(radians)) {
             throw new IllegalArgumentException("an angle cannot be " + radians);
         }
-        return reshaped(theta("angles").withAngle(radians));
+        return reshaped(thetaMode("angles").withAngle(radians));
     }
 
     /// A thetaMode field on a Cartesian grid with the axes `x`, `y` and `z`, interpolated along the radius.
     ///
-    /// @throws IllegalArgumentException if the geometry is not thetaMode
+    /// As in openPMD-viewer, the corners outside the cylinder are extrapolated, and the radii of a grid that
+    /// starts on the axis count as half a cell further out.
+    ///
+    /// @throws IllegalArgumentException if the geometry is not thetaMode, or the cylinder lies along `x` or `y`
     public Field volume() {
-        return reshaped(theta("volumes to reconstruct").withAngle(ThetaField.VOLUME));
+        ThetaField theta = thetaMode("volumes to reconstruct");
+        if (ThetaField.takesXOrY(theta.stored().stream().map(Axis::name).toList())) {
+            throw new IllegalArgumentException(location + ": a volume needs a cylinder whose axis is neither x nor y");
+        }
+        return reshaped(theta.withAngle(ThetaField.VOLUME));
     }
 
     private Field reshaped(ThetaField other) {
@@ -112,7 +119,7 @@ public final class Field implements ArraySource {
         return new Field(location, other, fixed);
     }
 
-    private ThetaField theta(String feature) {
+    private ThetaField thetaMode(String feature) {
         if (whole instanceof ThetaField theta) {
             return theta;
         }

@@ -2,6 +2,7 @@ package io.zarrjet.openpmd;
 
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.NdArray;
 import io.zarrjet.openpmd.hdf5.Hdf5Node;
 import io.zarrjet.openpmd.tree.Dataset;
 import io.zarrjet.openpmd.tree.Node;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /// ```java
 /// try (Hdf5File file = Hdf5File.open(Path.of("scan.h5"))) {
 ///     ArraySource volume = file.dataset("entry/data");
-///     Zarr.newArray(volume.dataType(), volume.shape()).create("scan.zarr").write(volume);
+///     Zarr.newArrayLike(volume).fillValue(file.fillValue("entry/data")).create("scan.zarr").write(volume);
 /// }
 /// ```
 public final class Hdf5File implements AutoCloseable {
@@ -57,6 +58,7 @@ public final class Hdf5File implements AutoCloseable {
     }
 
     /// A dataset, readable until this file is closed. What was never written reads as its [#fillValue].
+    /// A write to a Zarr array leaves those parts out, so give the array that fill value.
     ///
     /// @throws io.zarrjet.io.UnsupportedFeatureException if no [io.zarrjet.nd.DataType] fits it. An unsupported
     ///     filter fails only the reads that need it.
@@ -64,9 +66,9 @@ public final class Hdf5File implements AutoCloseable {
         return values(path);
     }
 
-    /// A dataset's value outside its [ArraySource#dataRegions], as [io.zarrjet.nd.NdArray#get] gives elements.
-    public Object fillValue(String path) {
-        return values(path).fill().get();
+    /// A dataset's value outside its [ArraySource#dataRegions], as a new array of rank 0.
+    public NdArray fillValue(String path) {
+        return Dataset.readAll(values(path).fill());
     }
 
     /// The array data read so far.

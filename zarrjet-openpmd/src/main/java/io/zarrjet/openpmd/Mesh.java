@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,10 +68,11 @@ public final class Mesh {
         return new RecordComponent(component.isEmpty() ? node : node.require("component", component), null);
     }
 
-    /// A component in SI units, with its coordinates. In thetaMode, `x` and `y` are made from `r` and `t`.
+    /// A component in SI units, with its coordinates. In thetaMode, `x` and `y` are made from `r` and `t`, on
+    /// the grid of `r`, unless the cylinder's axis has one of those names.
     public Field field(String component) {
         List<String> names = new ArrayList<>(componentNames());
-        boolean derivable = isThetaMode() && names.containsAll(List.of("r", "t"));
+        boolean derivable = isThetaMode() && names.containsAll(List.of("r", "t")) && !ThetaField.takesXOrY(axisNames());
         if (derivable) {
             names = Stream.concat(names.stream(), Stream.of("x", "y"))
                     .distinct()
@@ -86,8 +88,7 @@ public final class Mesh {
             return new Field(node.location(), new CartesianField(main.values, main.unitSI(), axes(main, 0)));
         }
         List<Axis> axes = axes(main, 1);
-        if (axes.size() != 2
-                || axes.stream().filter(axis -> axis.name().equals("r")).count() != 1) {
+        if (axes.size() != 2 || !axisNames().contains("r")) {
             throw attributes.wrong("axisLabels", "r and one more axis");
         }
         RecordComponent other = derived ? numbers("t") : null;
@@ -95,7 +96,13 @@ public final class Mesh {
             throw new InvalidMetadataException("in thetaMode all components need one shape, with an odd first extent")
                     .at(node.location());
         }
-        return new Field(node.location(), ThetaField.of(main, other, component.equals("y"), axes));
+        return new Field(node.location(), ThetaField.of(main, other, component.equals("y"), axes, sineSign()));
+    }
+
+    /// Parameters such as `m=3;imag=+` say whether the sine parts are added or subtracted.
+    private int sineSign() {
+        String parameters = attributes.text("geometryParameters", "").replace(" ", "");
+        return List.of(parameters.split(";")).contains("imag=-") ? -1 : 1;
     }
 
     private RecordComponent numbers(String component) {
@@ -125,15 +132,15 @@ public final class Mesh {
 
     /// A Fortran writer lists everything about the axes from the fastest to the slowest.
     private boolean isReversed() {
-        return attributes.text("dataOrder", "C").equals("F") && !isThetaMode();
+        return attributes.text("dataOrder", "C").equals("F");
     }
 
     private List<Axis> axes(RecordComponent component, int skipped) {
         long[] shape = component.shape();
         List<String> names = axisNames();
         int rank = names.size();
-        if (rank != shape.length - skipped || rank == 0) {
-            throw attributes.wrong("axisLabels", "a name for each axis of " + Arrays.toString(shape));
+        if (rank != shape.length - skipped || rank == 0 || Set.copyOf(names).size() < rank) {
+            throw attributes.wrong("axisLabels", "a different name for each axis of " + Arrays.toString(shape));
         }
         double[] unit = attributes.perAxis("gridUnitSI", rank, 1);
         double[] spacing = attributes.perAxis("gridSpacing", rank, 1);

@@ -1,15 +1,28 @@
 package io.zarrjet.openpmd;
 
-/// Keeps the particles whose quantity lies strictly between two bounds. An infinite bound is none, and NaN fails any
-/// other.
+/// Keeps the particles whose quantity lies strictly between two bounds.
 ///
-/// @param quantity one of [Species#quantities], which need not be among those that are read
-public record Range(String quantity, double lower, double upper) {
-    /// Checks that the bounds are numbers, and in order.
-    public Range {
+/// The quantity is one of [Species#quantities], and need not be among those that are read. An infinite bound is
+/// none, and a value of NaN fails any other bound.
+public final class Range {
+    final String quantity;
+    final double lower;
+    final double upper;
+
+    private Range(String quantity, double lower, double upper) {
         if (!(lower <= upper)) {
             throw new IllegalArgumentException("no range of " + quantity + " goes from " + lower + " to " + upper);
         }
+        this.quantity = quantity;
+        this.lower = lower;
+        this.upper = upper;
+    }
+
+    /// The values greater than one bound and less than another.
+    ///
+    /// @throws IllegalArgumentException if a bound is NaN, or they are out of order
+    public static Range between(String quantity, double lower, double upper) {
+        return new Range(quantity, lower, upper);
     }
 
     /// The values greater than a bound.
@@ -40,5 +53,11 @@ public record Range(String quantity, double lower, double upper) {
         } catch (NumberFormatException e) {
             throw new IllegalArgumentException(expected, e);
         }
+    }
+
+    /// The form that [#parse] reads.
+    @Override
+    public String toString() {
+        return quantity + "=" + lower + ":" + upper;
     }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /// One array of a mesh or of a particle record, as it is stored: without [#unitSI] applied.
 ///
 /// Only the written blocks that meet a region are read. All else is NaN, or 0 for integers, unless the file names a
-/// fill value of its own.
+/// fill value of its own. A write to a Zarr array leaves those parts out, so give the array this [#fillValue].
 public final class RecordComponent implements ArraySource {
     private final Node node;
     final Dataset values;
@@ -48,9 +48,8 @@ public final class RecordComponent implements ArraySource {
             }
             case null, default -> throw attributes.wrong("value", "a number, as there is no dataset");
         };
-        boolean implied = impliedShape != null && !attributes.has("shape");
-        return new Constant(
-                node.location(), scalar, impliedShape != null && implied ? impliedShape : attributes.integers("shape"));
+        long[] shape = impliedShape == null || attributes.has("shape") ? attributes.integers("shape") : impliedShape;
+        return new Constant(node.location(), scalar, shape);
     }
 
     /// The factor that turns a stored value into SI units.
@@ -72,9 +71,9 @@ public final class RecordComponent implements ArraySource {
         return new Attributes(node);
     }
 
-    /// The value outside the [#dataRegions], as [NdArray#get] gives elements.
-    public Object fillValue() {
-        return values.fill().get();
+    /// The value outside the [#dataRegions], as a new array of rank 0.
+    public NdArray fillValue() {
+        return Dataset.readAll(values.fill());
     }
 
     /// Reads all elements into a new array.

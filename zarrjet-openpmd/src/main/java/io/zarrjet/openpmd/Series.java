@@ -35,8 +35,7 @@ public final class Series implements AutoCloseable {
         this.location = location.contains("://") ? catalogue.first().root().location() : location;
     }
 
-    /// Opens a series in HDF5, JSON, ADIOS2 or Zarr. Of a series with a file for each iteration, it opens only the
-    /// first.
+    /// Opens a series in HDF5, JSON, ADIOS2 or Zarr. With a file for each iteration, only the first is opened.
     ///
     /// @param location a file, a folder of files, a file name in which `%T` stands for the iteration, or a Zarr URL
     /// @throws io.zarrjet.io.ZarrException if there is no series, its file is damaged, or ADIOS2 is needed and
@@ -57,8 +56,7 @@ public final class Series implements AutoCloseable {
         }
     }
 
-    /// The root's attributes, such as `software`: strings, booleans, `Long`, `BigInteger`, `Double`, lists and
-    /// maps.
+    /// The root's attributes: strings, booleans, `Long`, `BigInteger`, `Double`, and lists and maps of them.
     public Map<String, @Nullable Object> attributes() {
         return catalogue.first().root().attributes();
     }
@@ -91,7 +89,7 @@ public final class Series implements AutoCloseable {
         return new Iteration(number, file.iteration(number), new Attributes(file.root()));
     }
 
-    /// The iteration whose time is nearest, and of two the one with the lower number.
+    /// The iteration whose time is nearest, and of two the one with the lower number. It needs all the [#times].
     public Iteration nearest(double seconds) {
         if (Double.isNaN(seconds)) {
             throw new IllegalArgumentException("a time cannot be NaN");

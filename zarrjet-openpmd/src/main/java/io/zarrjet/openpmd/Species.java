@@ -131,6 +131,8 @@ public final class Species {
     ///
     /// The ranges are tested block by block, so beside the result this needs a bit for each particle and a few
     /// blocks. Blocks without a match are not read for the other quantities.
+    ///
+    /// @throws io.zarrjet.io.InvalidMetadataException if a quantity needs a mass or weighting that is absent
     public Particles read(List<String> quantities, Range... ranges) {
         long size = size();
         try {
@@ -144,8 +146,8 @@ public final class Species {
         Map<String, Quantity> wanted = new LinkedHashMap<>();
         names.forEach(each -> wanted.put(each, quantity(each, size, normalised)));
         List<ParticleRead.Filter> filters = Arrays.stream(ranges)
-                .map(range -> new ParticleRead.Filter(
-                        quantity(range.quantity(), size, normalised), range.lower(), range.upper()))
+                .map(range ->
+                        new ParticleRead.Filter(quantity(range.quantity, size, normalised), range.lower, range.upper))
                 .toList();
         return new ParticleRead(size, wanted, filters).run();
     }

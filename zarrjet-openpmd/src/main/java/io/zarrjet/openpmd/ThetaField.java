@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param main the component itself, or `r` where `x` or `y` is wanted
 /// @param tangential `t` where `x` or `y` is wanted
+/// @param sineSign 1 or -1, with which the sine parts are added
 /// @param mode the only mode, or [#ALL]
 /// @param angle of the plane, or [#VOLUME]
 record ThetaField(
@@ -23,6 +24,7 @@ record ThetaField(
         @Nullable RecordComponent tangential,
         boolean alongY,
         List<Axis> stored,
+        int sineSign,
         int mode,
         double angle)
         implements Field.Whole {
@@ -31,16 +33,25 @@ record ThetaField(
     private static final int ALL = -1;
 
     static ThetaField of(
-            RecordComponent main, @Nullable RecordComponent tangential, boolean alongY, List<Axis> stored) {
-        return new ThetaField(main, tangential, alongY, stored, ALL, 0);
+            RecordComponent main,
+            @Nullable RecordComponent tangential,
+            boolean alongY,
+            List<Axis> stored,
+            int sineSign) {
+        return new ThetaField(main, tangential, alongY, stored, sineSign, ALL, 0);
+    }
+
+    /// Whether a stored axis has a name that the directions across the cylinder would need.
+    static boolean takesXOrY(List<String> axisNames) {
+        return axisNames.contains("x") || axisNames.contains("y");
     }
 
     ThetaField withMode(int only) {
-        return new ThetaField(main, tangential, alongY, stored, only, angle);
+        return new ThetaField(main, tangential, alongY, stored, sineSign, only, angle);
     }
 
     ThetaField withAngle(double radians) {
-        return new ThetaField(main, tangential, alongY, stored, mode, radians);
+        return new ThetaField(main, tangential, alongY, stored, sineSign, mode, radians);
     }
 
     int modes() {
@@ -127,7 +138,8 @@ record ThetaField(
         return new Line(across.storedIndex(index), 1, side * Math.cos(angle), side * Math.sin(angle), first, stride);
     }
 
-    /// Takes the stored radius nearest to the point, and the one inside it, with openPMD-viewer's weights.
+    /// Takes the stored radius nearest to the point, and the one inside it, with openPMD-viewer's weights. Those
+    /// put the first radius half a cell out, and so are moved along with a grid that starts further from the axis.
     private static Line inVolume(Axis across, Region region, long number) {
         double x = across.coordinate(region.start(0) + number / region.extent(1));
         double y = across.coordinate(region.start(1) + number % region.extent(1));
@@ -135,12 +147,13 @@ record ThetaField(
         long last = across.size() / 2 - 1;
         double cellsInside = (across.coordinate(across.size() - 1) - radius) / across.spacing();
         long index = Math.clamp(last - (long) (cellsInside + 0.5), 0, last);
-        double outer = index == 0 ? 1 : radius / across.spacing() - (double) index + 0.5;
+        double first = Math.max(0.5, across.coordinate(last + 1) / across.spacing());
+        double outer = index == 0 ? 1 : radius / across.spacing() - (double) index + (1 - first);
         return new Line(
                 index, outer, radius == 0 ? 1 : x / radius, radius == 0 ? 0 : y / radius, number * region.extent(2), 1);
     }
 
-    private static void add(ModeSlab slab, Line line, double share, int parts, double[] sum) {
+    private void add(ModeSlab slab, Line line, double share, int parts, double[] sum) {
         double cos = 1;
         double sin = 0;
         for (long part = 0; part < slab.box.end(0); part++) {
@@ -150,7 +163,7 @@ record ThetaField(
                 cos = turned;
             }
             if (part >= slab.box.start(0)) {
-                double weight = share * (part == 0 || part % 2 == 1 ? cos : sin);
+                double weight = share * (part == 0 || part % 2 == 1 ? cos : sineSign * sin);
                 slab.add(part, line.index, weight * line.outer, parts, sum);
                 if (line.outer != 1) {
                     slab.add(part, line.index - 1, weight * (1 - line.outer), parts, sum);

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.zarrjet.Zarr;
+import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.copy.CopyOptions;
 import io.zarrjet.copy.ZarrCopy;
 import io.zarrjet.openpmd.convert.FileSources;
+import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -62,6 +64,41 @@ class ConversionTest {
                             .column("x")
                             .toDoubleArray())
                     .containsExactly(12, 14);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"run.zip", "run.OZX", "runs.zip/first"})
+    void aSeriesOpensFromAZipUnderEveryNameThatAnArrayDoes(String name) {
+        copy(SmallSeries.hdf5(folder.resolve("one.h5"), 3), folder.resolve(name), CopyOptions.defaults())
+                .close();
+        try (Series series = Series.open(folder.resolve(name).toString())) {
+            Particles particles = series.iteration(0).species("e").read(List.of("w"));
+            assertThat(particles.column("w").toDoubleArray()).containsExactly(0, 2, 4);
+        }
+    }
+
+    @Test
+    void theIterationsAreCopiedAlsoIfTheFirstFileHasNone() throws IOException {
+        Path run = Files.createDirectory(folder.resolve("run"));
+        Files.writeString(run.resolve("a.json"), "{\"attributes\": {\"openPMD\": \"1.1.0\"}}");
+        SmallSeries.hdf5(run.resolve("later.h5"), 3);
+        ZarrGroup root = copy(run, folder.resolve("out.zarr"), CopyOptions.defaults());
+        assertThat(root.array("data/0/particles/e/weighting").read().toIntArray())
+                .containsExactly(0, 2, 4);
+    }
+
+    @Test
+    void anArrayWithAComponentsFillValueKeepsWhatWasNeverWritten() throws IOException {
+        Path file = Files.writeString(folder.resolve("template.json"), """
+                {"attributes": {"openPMD": "1.1.0", "meshesPath": "meshes/"},
+                 "data": {"0": {"meshes": {"rho": {"extent": [2], "datatype": "FLOAT"}}}}}
+                """);
+        try (Series series = Series.open(file.toString())) {
+            RecordComponent rho = series.iteration(0).mesh("rho").component("");
+            ZarrArray array = Zarr.newArrayLike(rho).fillValue(rho.fillValue()).create(Store.memory());
+            array.write(rho);
+            assertThat(array.read().toFloatArray()).containsExactly(Float.NaN, Float.NaN);
         }
     }
 

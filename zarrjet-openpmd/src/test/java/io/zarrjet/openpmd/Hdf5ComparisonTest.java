@@ -140,7 +140,7 @@ class Hdf5ComparisonTest {
                             List.of(1.0, 2.0)));
             assertThat(read(file.dataset("scan/texts"), Region.ofShape(2, 2)).toStringArray())
                     .containsExactly("α", "", "b", "cc");
-            assertThat(file.fillValue("scan/image")).isEqualTo(-1L);
+            assertThat(file.fillValue("scan/image").getLong()).isEqualTo(-1L);
         }
     }
 
@@ -148,6 +148,7 @@ class Hdf5ComparisonTest {
     @CsvSource({
         "scaled, unsupported HDF5 filter \"scaleoffset\" (id 6)",
         "virtual, Virtual storage",
+        "raw, unsupported HDF5 feature",
         "dangling, leads nowhere",
         "edges, edge chunks that skip the filters",
         "loop, links lead to one another",

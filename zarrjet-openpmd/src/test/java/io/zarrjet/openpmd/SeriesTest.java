@@ -125,7 +125,7 @@ class SeriesTest {
             // On the far side mode 1 changes its sign, and so does the direction of r.
             assertThat(plane.read().toDoubleArray()).containsExactly(4, 4, 4, 4, 6, 8, 10, 12);
             for (Field field :
-                    List.of(plane.angle(1), plane.volume(), plane.mode(1).volume())) {
+                    List.of(plane.theta(1), plane.volume(), plane.mode(1).volume())) {
                 NdArray whole = field.read();
                 for (Region tile :
                         Region.ofShape(field.shape()).tiles(Arrays.copyOf(new long[] {3, 1, 1}, whole.rank()))) {

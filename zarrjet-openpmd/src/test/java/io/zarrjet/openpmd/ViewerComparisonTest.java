@@ -115,7 +115,7 @@ class ViewerComparisonTest {
     @ValueSource(strings = {"large.h5", "large.bp4", "large.bp5", "large.zip.bp5"})
     void aFilterReadsEachByteOnceAndSkipsBlocksWithoutAMatch(String location) {
         try (Series series = open(location)) {
-            Particles few = series.iteration(0).species("beam").read(List.of("w", "x"), new Range("x", 9.5, 12.5));
+            Particles few = series.iteration(0).species("beam").read(List.of("w", "x"), Range.between("x", 9.5, 12.5));
             assertThat(few.column("x").toDoubleArray()).containsExactly(10, 11, 12);
             assertThat(few.column("w").toDoubleArray()).containsExactly(-10, -11, -12);
             assertThat(series.counts().bytes()).isEqualTo(8L * (200_000 + (location.endsWith("h5") ? 32_768 : 50_000)));
@@ -227,7 +227,7 @@ class ViewerComparisonTest {
                 case "theta" ->
                     field.modes() == 0
                             ? field
-                            : pair[1].equals("None") ? field.volume() : field.angle(Double.parseDouble(pair[1]));
+                            : pair[1].equals("None") ? field.volume() : field.theta(Double.parseDouble(pair[1]));
                 default -> field.slice(pair[0], Double.parseDouble(pair[1]));
             };
         }

@@ -85,6 +85,7 @@ with h5py.File("odd.h5", "w") as file:
     layout = h5py.VirtualLayout((3,), "i8")
     layout[:] = h5py.VirtualSource(file["fine"])
     file.create_virtual_dataset("virtual", layout)
+    file.create_dataset("raw", data=[1, 2, 3], external=[("raw.bin", 0, 24)])
     # h5py has no way to set this option, so the C library beneath it is called.
     options = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
     options.set_chunk((4,))

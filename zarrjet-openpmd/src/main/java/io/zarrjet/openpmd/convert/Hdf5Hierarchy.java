@@ -130,8 +130,7 @@ final class Hdf5Hierarchy {
                 values.fill().get());
     }
 
-    /// xarray refuses a Zarr v3 array unless a `_FillValue` that JSON may not hold is in Base64, a float as a
-    /// double.
+    /// In Zarr v3, xarray needs the `_FillValue` of bytes or floats in Base64, and a float as a double.
     private static Map<String, @Nullable Object> withEncodedFill(
             Map<String, @Nullable Object> attributes, DataType type) {
         Object fill = attributes.get(FILL_VALUE);

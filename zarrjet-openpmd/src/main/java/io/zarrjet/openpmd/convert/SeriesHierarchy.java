@@ -35,6 +35,8 @@ final class SeriesHierarchy {
                     name,
                     name.equals("data") ? new SourceNode.Group(child.attributes(), iterations) : walk.convert(child));
         }
+        // The first file may hold no iteration.
+        children.putIfAbsent("data", new SourceNode.Group(Map.of(), iterations));
         return new SourceNode.Group(attributes, children);
     }
 
@@ -66,9 +68,9 @@ final class SeriesHierarchy {
         }
         List<String> names = (labels instanceof List<?> list ? list : List.of(labels))
                 .stream().map(String::valueOf).toList();
-        if ("thetaMode".equals(attributes.get("geometry"))) {
-            return Stream.concat(Stream.of("mode"), names.stream()).toList();
-        }
-        return "F".equals(attributes.get("dataOrder")) ? names.reversed() : names;
+        List<String> slowestFirst = "F".equals(attributes.get("dataOrder")) ? names.reversed() : names;
+        return "thetaMode".equals(attributes.get("geometry"))
+                ? Stream.concat(Stream.of("mode"), slowestFirst.stream()).toList()
+                : slowestFirst;
     }
 }

@@ -8,8 +8,7 @@ import net.jpountz.lz4.LZ4Factory;
 /// Undoes the lz4 and bitshuffle filters. Both store a big-endian header, with the decoded size in 8 bytes and a
 /// block's in 4, and then blocks that each start with their own length.
 ///
-/// jHDF 0.13 has both, but it allocates whatever the header says, and takes bitshuffle's short last block for plain
-/// values.
+/// jHDF 0.13 has both, but allocates whatever the header says, and leaves bitshuffle's short last block shuffled.
 final class BlockFilters {
     private static final int LZ4 = 2;
     private static final int ZSTD = 3;

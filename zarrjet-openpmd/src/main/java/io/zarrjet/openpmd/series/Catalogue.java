@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
@@ -30,7 +31,7 @@ public record Catalogue(SeriesFile first, NavigableMap<Long, SeriesFile> files) 
 
     /// @param location a file, a folder of files, a file name with `%T`, or the URL of a Zarr group
     public static Catalogue of(String location, Session session) {
-        if (location.contains("://") || location.endsWith(".zip")) {
+        if (location.contains("://") || isInZip(Path.of(location))) {
             return ofFiles(List.of(new SeriesFile(location, Backend.ZARR, session)), location);
         }
         Path path = Path.of(location);
@@ -52,6 +53,17 @@ public record Catalogue(SeriesFile first, NavigableMap<Long, SeriesFile> files) 
         }
         return ofNumbered(
                 members(path).stream().map(file -> file(file, session)).toList(), LAST_NUMBER, location);
+    }
+
+    /// Whether a path names a zip file, or goes on inside one.
+    private static boolean isInZip(Path path) {
+        for (Path file = path; file != null; file = file.getParent()) {
+            String name = file.toString().toLowerCase(Locale.ROOT);
+            if ((name.endsWith(".zip") || name.endsWith(".ozx")) && Files.isRegularFile(file)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /// Whether names and layout suggest a series in another format than Zarr. It opens no file.

@@ -48,7 +48,7 @@ public final class SeriesFile {
     }
 
     /// The groups' names under `/data` by their numbers, which a name may pad with zeros.
-    Map<Long, String> iterations(@Nullable Node data) {
+    private static Map<Long, String> iterations(@Nullable Node data) {
         Map<Long, String> names = new TreeMap<>();
         for (String name : data == null ? List.<String>of() : data.names()) {
             long number = Catalogue.number(name);

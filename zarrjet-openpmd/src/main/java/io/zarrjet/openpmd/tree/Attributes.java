@@ -6,6 +6,7 @@ import io.zarrjet.nd.Complex;
 import io.zarrjet.nd.Index;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Selection;
+import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -45,8 +46,7 @@ public record Attributes(Node node) {
                 .toArray();
     }
 
-    /// One number for each axis. A single one holds for all, and those to spare are dropped, as some writers give
-    /// more.
+    /// One number for each axis. A single one holds for all, and any that a writer gives to spare are dropped.
     public double[] perAxis(String name, int axes, double absent) {
         List<Number> given = has(name) ? list(name, Number.class, "numbers") : List.of(absent);
         if (given.size() != 1 && given.size() < axes) {
@@ -115,8 +115,8 @@ public record Attributes(Node node) {
                 if (!value.getClass().isArray()) {
                     yield value;
                 }
-                yield IntStream.range(0, java.lang.reflect.Array.getLength(value))
-                        .mapToObj(i -> plainElement(java.lang.reflect.Array.get(value, i)))
+                yield IntStream.range(0, Array.getLength(value))
+                        .mapToObj(i -> plainElement(Array.get(value, i)))
                         .toList();
             }
         };

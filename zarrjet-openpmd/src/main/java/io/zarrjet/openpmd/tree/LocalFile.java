@@ -24,8 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /// A file that is read by position. It opens itself again after the session, or another thread's interrupt, closed it.
 public final class LocalFile implements Session.Handle {
-    /// Reads into the heap pass through a hidden buffer of their own size, which should stay in the processor's
-    /// cache.
+    /// Reads into the heap pass through a hidden buffer of their own size, which should fit the processor's cache.
     private static final int HEAP_WINDOW = 1 << 18;
 
     private static final int NATIVE_WINDOW = 1 << 30;
