@@ -68,7 +68,7 @@ final class Arguments {
         if (operands.size() > wanted.size()
                 && (wanted.isEmpty() || !wanted.getLast().repeats())) {
             throw new IllegalArgumentException(
-                    "one argument too many: \"" + DigestCommand.shown(operands.get(wanted.size())) + "\"");
+                    "one argument too many: \"" + Input.shown(operands.get(wanted.size())) + "\"");
         }
         if (operands.contains("")) {
             // An unset shell variable must not come to mean the current folder.

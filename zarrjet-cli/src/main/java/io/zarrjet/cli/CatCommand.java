@@ -7,8 +7,6 @@ import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.Selection;
 import io.zarrjet.npy.Npy;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Locale;
 
 /// `zarrjet cat`.
 final class CatCommand implements Command {
@@ -27,7 +25,7 @@ final class CatCommand implements Command {
                 .paragraph(
                         "Text and CSV have a line for each run along the last axis. Raw is little-endian, in C order.")
                 .operand("PATH", "The array.")
-                .options(Common.SLICE, FORMAT, OutputFile.OPTION)
+                .options(Common.SLICE, FORMAT, OutputFile.OPTION, Common.NO_SYNC)
                 .reads()
                 .example("zarrjet cat scan.zarr --slice '100, :4, :8'")
                 .example("zarrjet cat scan.zarr --slice 100 -o plane.npy");
@@ -35,8 +33,7 @@ final class CatCommand implements Command {
 
     @Override
     public int run(Invocation call) throws IOException {
-        String file = call.get(OutputFile.OPTION, Path.of("-")).toString().toLowerCase(Locale.ROOT);
-        String extension = file.substring(file.lastIndexOf('.') + 1);
+        String extension = OutputFile.extension(call);
         String format = call.get(FORMAT, FORMAT.choices.contains(extension) ? extension : "text");
         // A bar would run into the values.
         boolean onScreen = OutputFile.isStandardOutput(call) && call.terminal().outputIsTerminal();

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 /// Colours for the numbers from 0 to 1, blended between evenly spaced stops. None comes near the magenta of NaN.
 enum ColourMap {
     VIRIDIS("440154 472d7b 3b528b 2c728e 21918c 28ae80 5ec962 addc30 fde725"),
-    GREY("000000 ffffff"),
+    GRAY("000000 ffffff"),
     /// Blue through white to red, for signed values.
     DIVERGING("0b3470 3f8ac4 f7f7f7 d8604a 6e0a20");
 
@@ -15,7 +15,7 @@ enum ColourMap {
             "--colormap",
             "The colours. The default is viridis; diverging is centred on zero.",
             "viridis",
-            "grey",
+            "gray",
             "diverging");
 
     @SuppressWarnings("ImmutableEnumChecker")

@@ -31,22 +31,22 @@ final class Commands {
     /// A switch, so that only the class of the called command is loaded.
     static @Nullable Command named(String name) {
         return switch (name) {
-            case "copy" -> new CopyCommand();
+            case "info" -> new InfoCommand();
+            case "cat" -> new CatCommand();
+            case "view" -> new ViewCommand();
+            case "explain" -> new ExplainCommand();
             case "digest" -> new DigestCommand();
+            case "diff" -> new DiffCommand();
+            case "verify" -> new VerifyCommand();
+            case "copy" -> new CopyCommand();
+            case "put" -> new PutCommand();
+            case "compact" -> new CompactCommand();
             case "openpmd info" -> new OpenPmdInfo();
             case "openpmd field" -> new OpenPmdField();
             case "openpmd particles" -> new OpenPmdParticles();
             case "bench read" -> new BenchRead();
             case "bench write" -> new BenchWrite();
             case "bench update" -> new BenchUpdate();
-            case "info" -> new InfoCommand();
-            case "cat" -> new CatCommand();
-            case "view" -> new ViewCommand();
-            case "explain" -> new ExplainCommand();
-            case "diff" -> new DiffCommand();
-            case "verify" -> new VerifyCommand();
-            case "put" -> new PutCommand();
-            case "compact" -> new CompactCommand();
             case "demo" -> new DemoCommand();
             case "completion" -> new CompletionCommand();
             default -> null;

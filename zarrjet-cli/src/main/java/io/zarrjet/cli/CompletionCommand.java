@@ -7,7 +7,7 @@ final class CompletionCommand implements Command {
     @Override
     public Syntax syntax() {
         return new Syntax("Print a script that completes commands and options in bash and zsh.")
-                .example("zarrjet completion > ~/.local/share/bash-completion/completions/zarrjet");
+                .example("source <(zarrjet completion)");
     }
 
     @Override

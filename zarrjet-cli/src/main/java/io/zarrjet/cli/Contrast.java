@@ -2,6 +2,7 @@ package io.zarrjet.cli;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -10,14 +11,14 @@ import java.util.stream.IntStream;
 record Contrast(double low, double high) {
     static final Option<Contrast> OPTION = Option.of(
             "--range",
-            "LOW,HIGH",
+            "LOW:HIGH",
             "The values at the ends of the colour map. The default leaves out 0.5% at each end.",
             Contrast::parse);
 
     private static final int TICKS = 5;
 
     private static Contrast parse(String text) {
-        String[] ends = text.split(",", -1);
+        String[] ends = text.split(":", -1);
         try {
             Contrast range = new Contrast(Double.parseDouble(ends[0]), Double.parseDouble(ends[ends.length - 1]));
             if (ends.length == 2
@@ -29,7 +30,7 @@ record Contrast(double low, double high) {
         } catch (NumberFormatException e) {
             // Reported below.
         }
-        throw new IllegalArgumentException("\"" + text + "\" is not two rising numbers, such as 0,255");
+        throw new IllegalArgumentException("\"" + text + "\" is not two rising numbers, such as 0:255");
     }
 
     /// Leaves out the extreme finite values, so that a few hot pixels do not darken the rest.
@@ -63,7 +64,7 @@ record Contrast(double low, double high) {
         int scale = step.scale() - step.precision() + 3;
         return IntStream.range(0, TICKS)
                 .mapToObj(tick -> start.add(step.multiply(BigDecimal.valueOf(tick))))
-                .map(value -> number(value.setScale(scale, java.math.RoundingMode.HALF_EVEN)))
+                .map(value -> number(value.setScale(scale, RoundingMode.HALF_EVEN)))
                 .toList();
     }
 

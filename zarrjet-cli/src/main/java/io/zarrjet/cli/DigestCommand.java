@@ -30,38 +30,13 @@ final class DigestCommand implements Command {
                     throw e;
                 }
                 String message = Failures.describe(e);
-                String place = shown(path) + ": ";
+                String place = Input.shown(path) + ": ";
                 call.terminal().printError(message.startsWith(place) ? message : place + message);
                 status = Main.FAILED;
                 continue;
             }
-            call.println(digest + "  " + shown(path));
+            call.println(digest + "  " + Input.shown(path));
         }
         return status;
-    }
-
-    /// A URL loses its password and query, which may be secrets.
-    static String shown(String path) {
-        int host = path.indexOf("://") + 3;
-        if (host < 3) {
-            return path;
-        }
-        String rest = path.substring(host);
-        String authority = rest.substring(0, firstOf(rest, "/?#"));
-        int colon = authority.lastIndexOf(':');
-        // A colon without a port belongs to a password with a bare slash in it, as AWS secrets have.
-        boolean cutShort = colon > authority.lastIndexOf('@')
-                && colon > authority.lastIndexOf(']')
-                && !authority.substring(colon + 1).chars().allMatch(Character::isDigit);
-        rest = rest.substring((cutShort ? rest : authority).lastIndexOf('@') + 1);
-        return path.substring(0, host) + rest.substring(0, firstOf(rest, "?"));
-    }
-
-    private static int firstOf(String text, String characters) {
-        int at = 0;
-        while (at < text.length() && characters.indexOf(text.charAt(at)) < 0) {
-            at++;
-        }
-        return at;
     }
 }

@@ -3,6 +3,7 @@ package io.zarrjet.cli;
 import io.zarrjet.nd.Complex;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
+import java.time.DateTimeException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -36,7 +37,7 @@ final class ElementText {
         } else if (date && !List.of("generic", "ps", "fs", "as").contains(type.timeUnit())) {
             try {
                 return String.valueOf(NdArray.scalar(type, value).getInstant());
-            } catch (ArithmeticException | IllegalArgumentException | java.time.DateTimeException beyondTheCalendar) {
+            } catch (ArithmeticException | IllegalArgumentException | DateTimeException beyondTheCalendar) {
                 return value;
             }
         }

@@ -1,6 +1,7 @@
 package io.zarrjet.cli;
 
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -25,7 +26,7 @@ final class Failures {
         String hint = misuse ? " (see \"" + program + " --help\")" : "";
         terminal.printError(program + ": " + place + describe(failure) + hint);
         if ("1".equals(System.getenv("ZARRJET_TRACE"))) {
-            java.io.StringWriter trace = new java.io.StringWriter();
+            StringWriter trace = new StringWriter();
             failure.printStackTrace(new PrintWriter(trace));
             trace.toString().replace("\t", "  ").lines().forEach(terminal::printError);
         }

@@ -9,8 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 
-/// Serves the small files of one folder on the loopback interface, with single ranges, so that [Training] can read over
-/// HTTP.
+/// Serves the small files of one folder on loopback, with single ranges, so that [Training] can read over HTTP.
 final class FolderServer implements AutoCloseable {
     private final Path folder;
     private final HttpServer server;

@@ -5,8 +5,7 @@ import io.zarrjet.openpmd.Iteration;
 import io.zarrjet.openpmd.Series;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.List;
-import java.util.Locale;
+import java.math.MathContext;
 
 /// What the `zarrjet openpmd` commands share.
 final class OpenPmd {
@@ -15,7 +14,7 @@ final class OpenPmd {
     static final Option<Long> ITERATION =
             Option.of("--iteration", "N", "The iteration. It may be left out if there is only one.", Values::integer);
     static final Option<Double> TIME =
-            Option.of("--time", "SECONDS", "Instead, the iteration that is nearest to this time.", OpenPmd::real);
+            Option.of("--time", "SECONDS", "Instead, the iteration that is nearest to this time.", Values::real);
 
     private OpenPmd() {}
 
@@ -58,27 +57,6 @@ final class OpenPmd {
         };
     }
 
-    /// The output's extension, which must be one of `formats`. Standard output gets CSV.
-    static String format(Invocation call, String... formats) {
-        if (OutputFile.isStandardOutput(call)) {
-            return "csv";
-        }
-        String name = call.require(OutputFile.OPTION).toString();
-        String extension = name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
-        if (!List.of(formats).contains(extension)) {
-            throw new IllegalArgumentException("the output's name must end in ." + String.join(" or .", formats));
-        }
-        return extension;
-    }
-
-    static double real(String text) {
-        try {
-            return Double.parseDouble(text);
-        } catch (NumberFormatException e) {
-            throw new IllegalArgumentException("\"" + text + "\" is not a number", e);
-        }
-    }
-
     /// Such as `x: 47 points from -1.15 to 1.15 m`.
     static String describe(Axis axis) {
         return axis.size() == 0
@@ -90,9 +68,8 @@ final class OpenPmd {
     /// Drops the last digits, which are the noise of multiplying by a unit.
     static String brief(double value) {
         return Double.isFinite(value)
-                ? Double.toString(new BigDecimal(value)
-                                .round(new java.math.MathContext(12))
-                                .doubleValue())
+                ? Double.toString(
+                                new BigDecimal(value).round(new MathContext(12)).doubleValue())
                         .replace('E', 'e')
                 : Double.toString(value);
     }

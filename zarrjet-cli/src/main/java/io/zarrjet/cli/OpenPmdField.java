@@ -23,16 +23,16 @@ final class OpenPmdField implements Command {
     private static final Option<String> MODE =
             Option.text("--mode", "M|all", "In thetaMode, one azimuthal mode. The default is the sum of all.");
     private static final Option<Double> THETA = Option.of(
-            "--theta", "RADIANS", "In thetaMode, the angle of the plane to x. The default is 0.", OpenPmd::real);
+            "--theta", "RADIANS", "In thetaMode, the angle of the plane to x. The default is 0.", Values::real);
     private static final Option<Boolean> VOLUME =
             Option.flag("--volume", "In thetaMode, a Cartesian volume instead of a plane.");
 
     @Override
     public Syntax syntax() {
         return new Syntax("Write a field of an openPMD series, in SI units, as .npy, .png or .csv.")
-                .paragraph(
-                        "What the simulation did not write is NaN. CSV, the default, has a row for each point, with its coordinates. "
-                                + "In a picture the first axis points up and the second to the right.")
+                .paragraph("What the simulation did not write is NaN. CSV, the default, has a row for each point, with"
+                        + " its coordinates. In a picture the first axis points up and the second to the right, and"
+                        + " values of both signs get the diverging colours.")
                 .operand("SERIES", OpenPmd.SERIES)
                 .operand("FIELD", "A scalar field such as rho, or a component such as E/y.")
                 .options(
@@ -44,7 +44,8 @@ final class OpenPmdField implements Command {
                         VOLUME,
                         OutputFile.OPTION,
                         ColourMap.OPTION,
-                        Contrast.OPTION)
+                        Contrast.OPTION,
+                        Common.NO_SYNC)
                 .opensStores()
                 .example("zarrjet openpmd field diags E/y --iteration 400 --slice-across y -o ey.png")
                 .example("zarrjet openpmd field diags rho --time 1e-13 --slice-across x=0.5,y -o line.npy");
@@ -52,9 +53,12 @@ final class OpenPmdField implements Command {
 
     @Override
     public int run(Invocation call) throws IOException {
-        String format = OpenPmd.format(call, "npy", "png", "csv");
+        String format = OutputFile.format(call, "csv", "npy", "png");
         if (call.has(THETA) && call.has(VOLUME)) {
             throw new IllegalArgumentException("give --theta or --volume, not both");
+        }
+        if (!format.equals("png") && (call.has(ColourMap.OPTION) || call.has(Contrast.OPTION))) {
+            throw new IllegalArgumentException("--colormap and --range need -o FILE.png");
         }
         return OpenPmd.withSeries(call, series -> {
             Field field = narrowed(call, OpenPmd.chosen(call, series).field(call.operand(1)));
@@ -75,11 +79,11 @@ final class OpenPmdField implements Command {
         Field field = call.get(MODE, "all").equals("all")
                 ? whole
                 : whole.mode(Math.clamp(Values.integer(call.require(MODE)), -1, Integer.MAX_VALUE));
-        field = call.has(THETA) ? field.angle(call.require(THETA)) : call.has(VOLUME) ? field.volume() : field;
+        field = call.has(THETA) ? field.theta(call.require(THETA)) : call.has(VOLUME) ? field.volume() : field;
         for (String slices : call.all(SLICE_ACROSS)) {
             for (String slice : slices.split(",", -1)) {
                 String[] parts = slice.split("=", 2);
-                field = field.slice(parts[0].strip(), parts.length == 1 ? 0 : OpenPmd.real(parts[1]));
+                field = field.slice(parts[0].strip(), parts.length == 1 ? 0 : Values.real(parts[1]));
             }
         }
         return field;

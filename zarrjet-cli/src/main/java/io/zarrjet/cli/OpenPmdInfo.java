@@ -14,8 +14,8 @@ final class OpenPmdInfo implements Command {
     @Override
     public Syntax syntax() {
         return new Syntax("List an openPMD series: its iterations and times, fields and species.")
-                .paragraph(
-                        "The fields and species are those of the first iteration, unless another is chosen. No array data is read.")
+                .paragraph("The fields and species are those of the first iteration, unless another is chosen."
+                        + " No array data is read.")
                 .operand("SERIES", OpenPmd.SERIES)
                 .options(OpenPmd.ITERATION, OpenPmd.TIME)
                 .opensStores()

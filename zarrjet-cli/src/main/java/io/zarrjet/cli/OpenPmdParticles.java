@@ -24,20 +24,20 @@ final class OpenPmdParticles implements Command {
     @Override
     public Syntax syntax() {
         return new Syntax("Write quantities of a species of particles as .csv or .npy.")
-                .paragraph(
-                        "Positions are in metres with their offsets, ux, uy and uz are momenta over mass times the speed of "
-                                + "light, and w is the weighting. CSV is the default. A .npy file has a record for each particle, with a member for each quantity.")
+                .paragraph("Positions are in metres with their offsets, ux, uy and uz are momenta over mass times the"
+                        + " speed of light, and w is the weighting. CSV is the default. A .npy file has a record for"
+                        + " each particle, with a member for each quantity.")
                 .operand("SERIES", OpenPmd.SERIES)
                 .operand("SPECIES", "Such as electrons.")
                 .operand("QUANTITIES", "Such as x,ux,w. The info command lists them.")
-                .options(OpenPmd.ITERATION, OpenPmd.TIME, SELECT, OutputFile.OPTION)
+                .options(OpenPmd.ITERATION, OpenPmd.TIME, SELECT, OutputFile.OPTION, Common.NO_SYNC)
                 .opensStores()
                 .example("zarrjet openpmd particles diags electrons x,ux,w --iteration 400 --select ux=1: -o fast.csv");
     }
 
     @Override
     public int run(Invocation call) throws IOException {
-        boolean npy = OpenPmd.format(call, "csv", "npy").equals("npy");
+        boolean npy = OutputFile.format(call, "csv", "npy").equals("npy");
         List<String> names =
                 Stream.of(call.operand(2).split(",", -1)).map(String::strip).toList();
         Range[] ranges = call.all(SELECT).stream()

@@ -3,6 +3,7 @@ package io.zarrjet.cli;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import java.awt.image.BufferedImage;
+import java.awt.image.DataBufferInt;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
@@ -104,7 +105,7 @@ final class PlaneImage {
     }
 
     static void fill(BufferedImage image, int left, int top, int width, int height, int colour) {
-        int[] pixels = ((java.awt.image.DataBufferInt) image.getRaster().getDataBuffer()).getData();
+        int[] pixels = ((DataBufferInt) image.getRaster().getDataBuffer()).getData();
         for (int y = top; y < top + height; y++) {
             int start = y * image.getWidth() + left;
             Arrays.fill(pixels, start, start + width, colour);

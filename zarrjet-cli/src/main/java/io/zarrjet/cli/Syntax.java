@@ -64,7 +64,7 @@ final class Syntax {
         return options(Common.NO_SYNC).opensStores();
     }
 
-    /// @param line a whole command line, starting with `zarrjet`
+    /// @param line a whole command line, which the tests of the examples run
     Syntax example(String line) {
         examples.add(line);
         return this;

@@ -1,5 +1,6 @@
 package io.zarrjet.cli;
 
+import java.io.Console;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -100,7 +101,7 @@ final class Terminal {
                     .toString();
             return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty") || device.equals("/dev/console");
         } catch (IOException | UnsupportedOperationException e) {
-            java.io.Console console = System.console();
+            Console console = System.console();
             return console != null && console.isTerminal();
         }
     }

@@ -16,6 +16,14 @@ final class Values {
         }
     }
 
+    static double real(String text) {
+        try {
+            return Double.parseDouble(text);
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException("\"" + text + "\" is not a number", e);
+        }
+    }
+
     /// A whole number from 1.
     static int count(String text) {
         long value = integer(text);

@@ -14,9 +14,8 @@ final class VerifyCommand implements Command {
     @Override
     public Syntax syntax() {
         return new Syntax("Decode everything, and list what is damaged, unfinished or stray.")
-                .paragraph(
-                        "The status is 1 if anything but desktop litter still stands. A repair never changes a value, and never"
-                                + " removes a damaged chunk, a stray file or a file of a running writer.")
+                .paragraph("The status is 1 if anything but desktop litter still stands. A repair never changes"
+                        + " a value, and never removes a damaged chunk, a stray file or a file of a running writer.")
                 .operand("PATH", "An array, or a group for everything under it.")
                 .options(REPAIR)
                 .reads()

@@ -27,15 +27,16 @@ final class ViewCommand implements Command {
                 .paragraph("The plane lies along the selection's last two axes that are longer than 1, in the middle of"
                         + " the others. A side of over " + SIDE + " elements is sampled. NaN is magenta.")
                 .operand("PATH", "An array of numbers. Complex ones are shown by their magnitude.")
-                .options(Common.SLICE, OutputFile.OPTION, ColourMap.OPTION, Contrast.OPTION)
+                .options(Common.SLICE, OutputFile.OPTION, ColourMap.OPTION, Contrast.OPTION, Common.NO_SYNC)
                 .reads()
                 .example("zarrjet view scan.zarr -o plane.png")
-                .example("zarrjet view scan.zarr --slice ':, 100, :' --colormap grey -o side.png");
+                .example("zarrjet view scan.zarr --slice ':, 100, :' --colormap gray -o side.png");
     }
 
     @Override
     public int run(Invocation call) throws IOException {
         Path file = call.require(OutputFile.OPTION);
+        OutputFile.format(call, "png");
         try (ZarrArray array = Zarr.openArray(call.operand(0), call.options())) {
             switch (array.dataType().kind()) {
                 case BOOL, INT, UINT, FLOAT, COMPLEX -> {}

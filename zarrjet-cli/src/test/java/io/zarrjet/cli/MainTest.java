@@ -29,7 +29,8 @@ class MainTest {
         for (String name : Commands.NAMES) {
             assertThat(overview).contains("  " + name + " ");
             assertThat(Run.ok((Object[]) (name + " --help").split(" ")))
-                    .contains("Usage: zarrjet " + name, "--stats", "\n  zarrjet " + name);
+                    .contains("Usage: zarrjet " + name, "--stats")
+                    .containsPattern("\nExamples?:\n  .*zarrjet " + name);
             assertThat(completion)
                     .contains("_picocli_zarrjet_" + name.replace(' ', '_').replace("-", ""));
         }
@@ -51,7 +52,10 @@ class MainTest {
             cat a --slice 1:x | --slice:
             cat a --format xml | one of text, json
             view a | --output FILE is missing
-            view a -o b --range 2,1 | two rising numbers
+            view a -o b --range 2:1 | two rising numbers
+            view a -o b.jpg | must end in .png
+            openpmd field a E --range 0:1 | need -o FILE.png
+            openpmd particles a e x -o b.png | must end in .csv or .npy
             bench read a --concurrent_chunks 0 | between 1 and
             bench update a | --count N is missing
             """)

@@ -23,7 +23,7 @@ class ViewTest {
 
     private BufferedImage view(Path array, String... options) throws IOException {
         Path file = folder.resolve("plane.png");
-        Run.ok(Stream.concat(Stream.of("view", array, "-o", file, "--colormap=grey"), Stream.of(options))
+        Run.ok(Stream.concat(Stream.of("view", array, "-o", file, "--colormap=gray"), Stream.of(options))
                 .toArray());
         return ImageIO.read(file.toFile());
     }
@@ -42,7 +42,7 @@ class ViewTest {
         assertThat(pixel(image, 512 + PlaneImage.MARGIN, 0))
                 .as("the top of the bar")
                 .isEqualTo(0xffffff);
-        assertThat(pixel(view(array, "--slice=0", "--range=0,35"), 0, 0)).isEqualTo(0x333333);
+        assertThat(pixel(view(array, "--slice=0", "--range=0:35"), 0, 0)).isEqualTo(0x333333);
     }
 
     @Test
