@@ -7,8 +7,8 @@ import net.imglib2.type.NativeType;
 /// Views an array as an ImgLib2 image, and an image as an array.
 ///
 /// ```java
-/// RandomAccessibleInterval<UnsignedShortType> scan = ZarrImages.image(Zarr.openArray("scan.zarr"), new
-/// UnsignedShortType());
+/// ZarrArray array = Zarr.openArray("scan.zarr");
+/// RandomAccessibleInterval<UnsignedShortType> scan = ZarrImages.image(array, new UnsignedShortType());
 /// ArraySource flipped = ZarrImages.source(Views.invertAxis(scan, 0));
 /// Zarr.newArrayLike(flipped).create("flipped.zarr").write(flipped);
 /// ```
@@ -34,8 +34,8 @@ public final class ZarrImages {
     /// A read-only image with a cell for each chunk. Nothing is read until a cell is touched. Any number of threads
     /// may use it, and those that want the same cell read it once.
     ///
-    /// A cell that cannot be read throws the array's exception each time that it is touched. Setting a pixel throws
-    /// [UnsupportedOperationException].
+    /// A cell that cannot be read throws the array's exception each time that it is touched.
+    /// Setting a pixel throws [UnsupportedOperationException].
     ///
     /// @param array a [io.zarrjet.ZarrArray], a lazy selection of one, or any other source; it must stay open
     /// @param type a pixel of the type that matches the array's
