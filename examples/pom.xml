@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>zarrjet-examples</artifactId>
-  <description>Programs that use the library, and the test of the code in the docs.</description>
+  <description>Programs that use the library, and the tests of the examples in the docs and the help.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -20,6 +20,23 @@
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.zarrjet</groupId>
+      <artifactId>zarrjet-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>io.zarrjet</groupId>
+      <artifactId>zarrjet-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.zarrjet</groupId>
+      <artifactId>zarrjet-imglib2</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -3,25 +3,36 @@ package io.zarrjet.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zarrjet.Zarr;
+import io.zarrjet.ZarrArray;
+import io.zarrjet.testing.LoopbackServer;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/// Runs the Java in the docs, in a JVM of its own and an empty folder. The program keeps the page's line numbers, so an
-/// error points to the line of the page.
+/// Runs the Java in the docs, each page in a JVM and a folder of its own. That folder also stands in for S3.
 class DocsTest {
-    private static final String IMPORTS = "import io.zarrjet.*; import io.zarrjet.codec.*; import io.zarrjet.copy.*;"
+    private static final String IMPORTS = "import module java.base; import io.zarrjet.*; import io.zarrjet.codec.*;"
+            + " import io.zarrjet.codec.Codec; import io.zarrjet.copy.*; import io.zarrjet.imglib2.*;"
             + " import io.zarrjet.inspect.*; import io.zarrjet.io.*; import io.zarrjet.nd.*; import io.zarrjet.npy.*;"
-            + " import io.zarrjet.store.*; ";
-
-    @TempDir
-    Path sources;
+            + " import io.zarrjet.openpmd.*; import io.zarrjet.store.*; import net.imglib2.RandomAccessibleInterval;"
+            + " import net.imglib2.type.numeric.integer.*; import net.imglib2.view.Views; ";
 
     @TempDir
     Path folder;
+
+    @Test
+    void everyPageWithJavaHasATestHereButThatOnSpark() throws IOException {
+        assertThat(Page.all().stream().filter(page -> !page.blocks("java").isEmpty()))
+                .extracting(page -> page.name().replace("docs/", "").replace(".md", ""))
+                .containsExactly(
+                        "README", "codecs", "copy", "formats", "imglib2", "library", "openpmd", "remote", "spark",
+                        "stores");
+    }
 
     @Test
     void theProgramInTheReadmePrintsWhatItsCommentSays() throws Exception {
@@ -31,46 +42,99 @@ class DocsTest {
 
     @Test
     void theFragmentsOfTheLibraryGuideRunInOrder() throws Exception {
-        assertThat(run(IMPORTS + "void main() throws Exception {" + javaIn("docs/library.md") + "}"))
-                .contains("100%");
-        assertThat(Zarr.openArray(folder.resolve("scan.zarr"))
-                        .read("0, 63, 63:65")
-                        .toIntArray())
-                .containsExactly(7, 0);
-        assertThat(Zarr.openArray(folder.resolve("video.zarr")).read("42, 0, 0").getLong())
-                .isEqualTo(42);
-        assertThat(Zarr.openArray(folder.resolve("camera.zarr")).shape()).containsExactly(50, 480, 640);
+        assertThat(runFragments(javaIn("docs/library.md"))).contains("100%");
+        assertThat(array("scan.zarr").read("0, 63, 63:65").toIntArray()).containsExactly(7, 0);
+        assertThat(array("video.zarr").read("42, 0, 0").getLong()).isEqualTo(42);
+        assertThat(array("camera.zarr").shape()).containsExactly(50, 480, 640);
     }
 
-    /// The page with every line outside its Java blocks left empty.
-    private static String javaIn(String page) throws IOException {
-        StringBuilder java = new StringBuilder();
-        boolean inside = false;
-        for (String line : Files.readAllLines(Path.of("..", page))) {
-            boolean fence = line.startsWith("```");
-            java.append(inside && !fence ? line : "").append('\n');
-            inside = fence ? line.equals("```java") : inside;
+    @Test
+    void theCodecOfTheGuideIsFoundAndStoresInvertedBytes() throws Exception {
+        List<Page.Block> blocks = new Page("docs/codecs.md").blocks("java");
+        Path provider =
+                Files.writeString(folder.resolve("InvertProvider.java"), IMPORTS + Page.inPlace(blocks.subList(1, 2)));
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, provider.toString()))
+                .isZero();
+        Path services = Files.createDirectories(folder.resolve("META-INF/services"));
+        Files.writeString(services.resolve("io.zarrjet.codec.CodecProvider"), "InvertProvider");
+        assertThat(blocks).hasSize(2);
+
+        assertThat(runFragments(Page.inPlace(blocks.subList(0, 1)) + """
+                        Zarr.newArray(DataType.INT8, 2).compressor(Compressor.of(CodecSpec.of("example.invert")))
+                                .create("inverted.zarr").write(NdArray.of(new byte[] {1, 2}));
+                        IO.print(Arrays.toString(Zarr.openArray("inverted.zarr").read().toByteArray()));
+                        """)).isEqualTo("[1, 2]");
+        assertThat(folder.resolve("inverted.zarr/c/0")).hasBinaryContent(new byte[] {~1, ~2});
+        assertThat(array("weather.zarr").codecs().toString()).contains("bitround", "blosc");
+    }
+
+    @Test
+    void aCopyInOneCallAndOneInStepsKeepTheValues() throws Exception {
+        Samples.writeAll(folder);
+        String opened = "ZarrCopy copy = ZarrCopy.open(\"daily.zarr\", \"steps.zarr\", options); ";
+        runFragments(javaIn("docs/copy.md").replace("copy.prepare();", opened + "copy.prepare();"));
+        for (String name : List.of("series.zarr", "steps.zarr")) {
+            assertThat(array(name).chunkShape()[1]).isEqualTo(16);
+            assertThat(array(name).read().toFloatArray())
+                    .isEqualTo(array("daily.zarr").read().toFloatArray());
         }
-        assertThat(java.toString()).as("the Java in " + page).isNotBlank();
-        return java.toString();
     }
 
-    /// Gives the standard output of a program that must succeed without a warning.
+    @Test
+    void theGroupOfTheFormatsPageIsWalked() throws Exception {
+        assertThat(runFragments(javaIn("docs/formats.md")).lines()).containsExactly("sea", "sea/temperature");
+    }
+
+    @Test
+    void theZipOfTheStoresPageIsWrittenOnClosing() throws Exception {
+        runFragments(javaIn("docs/stores.md"));
+        assertThat(Zarr.openGroup(folder.resolve("scan.zip")).childNames()).containsExactly("raw");
+    }
+
+    @Test
+    void aTileIsReadFromABucket() throws Exception {
+        Samples.writeAll(folder);
+        assertThat(runFragments(atEndOfTry(javaIn("docs/remote.md"), "IO.print(tile[9] + \" \" + tile[10]);")))
+                .isEqualTo("7 0");
+    }
+
+    @Test
+    void anImageIsFlippedAlongItsFastestAxis() throws Exception {
+        Samples.writeAll(folder);
+        runFragments(javaIn("docs/imglib2.md"));
+        assertThat(array("flipped.zarr").read("100, 0, -11:-9").toIntArray()).containsExactly(0, 7);
+    }
+
+    @Test
+    void aPlaneAndTheFastParticlesAreReadFromASeries() throws Exception {
+        Samples.writeAll(folder);
+        String print = "IO.print(List.of(step.number(), z.length, values.size(), fast.size()));";
+        assertThat(runFragments(atEndOfTry(javaIn("docs/openpmd.md"), print))).isEqualTo("[400, 6, 24, 2]");
+    }
+
+    private ZarrArray array(String name) {
+        return Zarr.openArray(folder.resolve(name));
+    }
+
+    private static String javaIn(String page) {
+        return Page.inPlace(new Page(page).blocks("java"));
+    }
+
+    private static String atEndOfTry(String java, String statement) {
+        return new StringBuilder(java).insert(java.lastIndexOf('}'), statement).toString();
+    }
+
+    private String runFragments(String statements) throws Exception {
+        return run(IMPORTS + "void main() throws Exception {" + statements + "}");
+    }
+
     private String run(String program) throws Exception {
-        Path errors = sources.resolve("errors");
-        Process java = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Files.writeString(sources.resolve("Page.java"), program).toString())
-                .directory(folder.toFile())
-                .redirectError(errors.toFile())
-                .start();
-        String printed = new String(java.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        assertThat(java.waitFor()).as(Files.readString(errors)).isZero();
-        assertThat(Files.readAllLines(errors)).noneMatch(line -> line.contains("WARNING"));
-        return printed;
+        assertThat(program).as("no example may reach another host").doesNotContain("http://", "https://");
+        Path source = Files.writeString(folder.resolve("Example.java"), program);
+        try (LoopbackServer server = LoopbackServer.serving(folder)) {
+            Session session = new Session(folder, server.url());
+            return session.run(Stream.concat(session.java().stream(), Stream.of(source.toString()))
+                    .toList());
+        }
     }
 }

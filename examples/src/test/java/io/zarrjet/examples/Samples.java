@@ -1,0 +1,80 @@
+package io.zarrjet.examples;
+
+import io.jhdf.HdfFile;
+import io.jhdf.WritableHdfFile;
+import io.jhdf.api.WritableGroup;
+import io.zarrjet.ArrayBuilder;
+import io.zarrjet.Zarr;
+import io.zarrjet.ZarrOptions;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.npy.Npy;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/// Small data under the names that the examples take for granted.
+final class Samples {
+    private Samples() {}
+
+    static void writeAll(Path folder) throws IOException {
+        for (String name : new String[] {"scan.zarr", "scratch.zarr", "bucket/scan.zarr"}) {
+            scan(folder.resolve(name));
+        }
+        array(DataType.INT32, 20, 30)
+                .zarrFormat(2)
+                .chunks(10, 10)
+                .create(folder.resolve("old.zarr"))
+                .fill("5:15", 3);
+        array(DataType.FLOAT32, 12, 20, 24)
+                .dimensionNames("time", "lat", "lon")
+                .chunks(1, 20, 24)
+                .create(folder.resolve("daily.zarr"))
+                .fill("::2, 3:", 1.5);
+        try (OutputStream out = Files.newOutputStream(folder.resolve("tile.npy"))) {
+            Npy.write(NdArray.of(new short[] {1, 2, 3, 4}, 2, 2).as(DataType.UINT16), out);
+        }
+        iteration(Files.createDirectory(folder.resolve("diags")), 0);
+        iteration(folder.resolve("diags"), 400);
+    }
+
+    private static ArrayBuilder array(DataType type, long... shape) {
+        return Zarr.newArray(type, shape).options(ZarrOptions.readWrite().withSync(false));
+    }
+
+    /// All zeros, but for sevens in the first columns of plane 100.
+    private static void scan(Path path) {
+        array(DataType.UINT16, 104, 104, 260)
+                .chunks(8, 52, 65)
+                .shards(104, 104, 130)
+                .create(path)
+                .fill("100, :, :10", 7);
+    }
+
+    /// Fields of ones, and three electrons at x = 1, 2 and 3, of which the last two have `ux` above 1.
+    private static void iteration(Path series, int number) {
+        double[][][] ones = new double[4][5][6];
+        Arrays.stream(ones).flatMap(Arrays::stream).forEach(row -> Arrays.fill(row, 1));
+        String[] axes = {"x", "y", "z"};
+        try (WritableHdfFile file = HdfFile.write(series.resolve("data_" + number + ".h5"))) {
+            file.putAttribute("openPMD", "1.1.0");
+            file.putAttribute("iterationEncoding", "fileBased");
+            file.putAttribute("meshesPath", "meshes/");
+            file.putAttribute("particlesPath", "particles/");
+            WritableGroup step = file.putGroup("data").putGroup(Integer.toString(number));
+            step.putAttribute("time", number * 2.5e-16);
+            WritableGroup meshes = step.putGroup("meshes");
+            meshes.putDataset("rho", ones).putAttribute("axisLabels", axes);
+            WritableGroup electric = meshes.putGroup("E");
+            electric.putAttribute("axisLabels", axes);
+            electric.putDataset("y", ones);
+            WritableGroup electrons = step.putGroup("particles").putGroup("electrons");
+            electrons.putGroup("position").putDataset("x", new double[] {1, 2, 3});
+            electrons.putGroup("momentum").putDataset("x", new double[] {0, 1e-21, 2e-21});
+            electrons.putDataset("mass", new double[] {9.1e-31, 9.1e-31, 9.1e-31});
+            electrons.putDataset("weighting", new double[] {10, 20, 30});
+        }
+    }
+}
