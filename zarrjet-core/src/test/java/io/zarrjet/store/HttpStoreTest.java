@@ -17,6 +17,7 @@ import io.zarrjet.testing.LoopbackServer.Response;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
@@ -81,6 +82,19 @@ class HttpStoreTest extends StoreContract {
         everyHintGivesTheSameSizeAndBytes();
         readsFillAnyKindOfMemoryOrAChannel();
         threadsShareASnapshot();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"NO_CONTENT_LENGTH", "GZIPS_RANGES"})
+    void aRangeUnderStatus200NeverPassesForTheWholeValue(Quirk quirk) {
+        plant("v", bytes(1000));
+        try (Snapshot earlier = store.open("v", ByteRange.NONE)) {
+            server.quirks(Quirk.SENDS_RANGE_AS_200, quirk);
+            try (Snapshot value = store.open("v", ByteRange.suffix(4))) {
+                assertThat(value.toByteArray()).isEqualTo(bytes(1000));
+            }
+            assertThat(earlier.slice(10, 20).toByteArray()).isEqualTo(Arrays.copyOfRange(bytes(1000), 10, 30));
+        }
     }
 
     @Test

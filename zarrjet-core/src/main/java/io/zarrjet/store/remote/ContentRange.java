@@ -25,14 +25,24 @@ record ContentRange(long start, long end, long size) {
         return first < 0 || last < first || last >= size ? null : new ContentRange(first, last + 1, size);
     }
 
-    /// A reply's status, but 206 where a server sends a part of the value under 200.
+    /// A reply's status, but 206 where a server may have sent a part of the value under 200.
     static int statusOf(Reply reply) {
         ContentRange range = reply.status() == 200 ? of(reply) : null;
         boolean part = range != null
                 && range.start >= 0
                 && range.end - range.start < range.size
-                && number(reply.header("Content-Length")) == range.end - range.start;
+                && Bodies.length(reply) != range.size;
         return part ? 206 : reply.status();
+    }
+
+    /// The range that a partial reply's body holds as it is, or null if that is not certain.
+    static @Nullable ContentRange ofBody(Reply reply) {
+        ContentRange range = of(reply);
+        boolean certain = range != null
+                && range.start >= 0
+                && !Bodies.isEncoded(reply)
+                && (reply.status() == 206 || Bodies.length(reply) == range.end - range.start);
+        return certain ? range : null;
     }
 
     /// The `Range` header that asks for at least one byte.

@@ -78,7 +78,7 @@ public final class Downloads {
         ByteRange next;
         try (Reply reply = origin.get(key, asked, null)) {
             int status = ContentRange.statusOf(reply);
-            ContentRange range = ContentRange.of(reply);
+            ContentRange range = status == 206 ? ContentRange.ofBody(reply) : ContentRange.of(reply);
             if (isAbsent(reply)) {
                 return null;
             } else if (!all && (status == 400 || status == 416 || status == 501)) {
@@ -97,7 +97,7 @@ public final class Downloads {
                     return new RemoteSnapshot(this, key, reply, whole.bytes().size(), whole);
                 }
                 next = hint;
-            } else if (range != null && range.start() >= 0 && !Bodies.isEncoded(reply)) {
+            } else if (range != null) {
                 Held part = Held.read(range.start(), reply.body(), range.end() - range.start());
                 return new RemoteSnapshot(this, key, reply, range.size(), part);
             } else if (all) {

@@ -107,7 +107,7 @@ final class RemoteSnapshot implements Snapshot {
                     return 0;
                 }
             }
-            ContentRange range = status != 206 || Bodies.isEncoded(reply) ? null : ContentRange.of(reply);
+            ContentRange range = status == 206 ? ContentRange.ofBody(reply) : null;
             if (range != null && range.size() != size) {
                 throw changed();
             }
