@@ -5,19 +5,15 @@ import io.zarrjet.format.Creation;
 import io.zarrjet.format.Node;
 import io.zarrjet.format.NodeMetadata;
 import io.zarrjet.format.Opening;
-import io.zarrjet.format.Stored;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.common.Keys;
 import io.zarrjet.store.file.FileStore;
 import java.io.File;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
-import java.util.List;
 
 /// Where a caller wants a node: the root of a store, which the node closes if it was opened for the node's sake.
 record Place(Store store, boolean owned) {
-    private static final List<String> DOCUMENTS =
-            List.of(Stored.ZARR_JSON, Stored.ZARRAY, Stored.ZGROUP, Stored.ZMETADATA);
-
     static Place of(Store store) {
         return new Place(store, false);
     }
@@ -34,7 +30,7 @@ record Place(Store store, boolean owned) {
         if (path.getFileSystem().equals(FileSystems.getDefault())) {
             return of(path.toString().isEmpty() ? "." : path.toString(), options);
         }
-        boolean document = DOCUMENTS.contains(String.valueOf(path.getFileName()));
+        boolean document = Keys.NODE_DOCUMENTS.contains(String.valueOf(path.getFileName()));
         return new Place(
                 new FileStore(
                         document ? path.resolveSibling("") : path,
@@ -46,7 +42,7 @@ record Place(Store store, boolean owned) {
     private static String withoutDocument(String location) {
         int query = location.startsWith("http://") || location.startsWith("https://") ? location.indexOf('?') : -1;
         int end = query < 0 ? location.length() : query;
-        for (String name : DOCUMENTS) {
+        for (String name : Keys.NODE_DOCUMENTS) {
             int start = end - name.length();
             if (start == 0 && location.equals(name)) {
                 return ".";

@@ -1,9 +1,10 @@
 package io.zarrjet.store.common;
 
 import io.zarrjet.store.Store;
+import java.util.List;
 import java.util.stream.Stream;
 
-/// Checks that keep every key inside its store's root.
+/// The rules for keys: those that keep each inside its store's root, and the names that have a meaning.
 public final class Keys {
     /// The name of the value that marks a node as being deleted, which [Store#deleteAll] removes last. The `1` is
     /// the protocol's version.
@@ -15,6 +16,9 @@ public final class Keys {
     /// The value at the root of an unfinished copy.
     public static final String COPY_STATE = COPYING + ".json";
 
+    /// The documents whose folder is an array or a group.
+    public static final List<String> NODE_DOCUMENTS = List.of("zarr.json", ".zarray", ".zgroup", ".zmetadata");
+
     /// The most bytes in a value that [#isDocument].
     public static final int DOCUMENT_BYTES = 128 << 20;
 
@@ -22,10 +26,8 @@ public final class Keys {
 
     /// Whether a key names a metadata document.
     public static boolean isDocument(String key) {
-        return switch (key.substring(key.lastIndexOf('/') + 1)) {
-            case "zarr.json", ".zarray", ".zgroup", ".zattrs", ".zmetadata" -> true;
-            default -> false;
-        };
+        String name = key.substring(key.lastIndexOf('/') + 1);
+        return NODE_DOCUMENTS.contains(name) || name.equals(".zattrs");
     }
 
     /// Whether a name is a document's, or is kept for this library's own files now and in later releases.

@@ -14,15 +14,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A store in a zip file, or in a folder inside one. Changes reach the file when the store is closed.
 public final class ZipStore implements Store {
-    private static final List<String> DOCUMENTS = List.of("zarr.json", ".zgroup", ".zarray", ".zmetadata");
-
     private final Archive archive;
     private final String location;
     private final String wrapper;
@@ -117,7 +114,7 @@ public final class ZipStore implements Store {
                 }
             }
         }
-        for (String document : DOCUMENTS) {
+        for (String document : Keys.NODE_DOCUMENTS) {
             if (common != null && directory.members().containsKey(common.concat(document))) {
                 return common;
             }
