@@ -133,7 +133,8 @@ public final class ArrayBuilder {
     }
 
     /// Replaces the filters, which run before the compressor, such as `delta`, `bitround` or `shuffle`. Either
-    /// format's name will do, and a `dtype` or `elementsize` that is left out is filled in.
+    /// format's name will do, and a `dtype` or `elementsize` that is left out is filled in. One that would make
+    /// a filter round the elements as another type is refused, as is a setting that a built-in codec lacks.
     public ArrayBuilder filters(CodecSpec... filters) {
         draft.codecs.filters = copyOf(List.of(filters));
         return this;

@@ -254,6 +254,16 @@ class ArrayBuilderTest {
     }
 
     @Test
+    void aFiniteFillValueNeverBecomesInfinite() {
+        ArrayBuilder half = Zarr.newArray(DataType.FLOAT16, 1);
+        assertThatThrownBy(() -> half.fillValue(1e20)).hasMessageContaining("float16 cannot hold");
+        assertThatThrownBy(() -> half.fillValue("-1e20")).hasMessageContaining("float16 cannot hold");
+        for (Object infinite : List.of(Float.POSITIVE_INFINITY, "Infinity", "0x7c00")) {
+            assertThat(half.fillValue(infinite).metadata()).containsEntry("fill_value", "Infinity");
+        }
+    }
+
+    @Test
     void aFieldNeedsANameAndPositiveExtents() {
         assertThatThrownBy(() -> new DataType.Field("", DataType.INT8)).hasMessageContaining("name");
         assertThatThrownBy(() -> new DataType.Field("x", DataType.INT32, List.of(1 - (1L << 62))))

@@ -65,7 +65,15 @@ public final class FillReader {
         } else {
             fill.set(value);
         }
+        if (type.kind() == DataType.Kind.FLOAT && Double.isInfinite(fill.getDouble()) && isFinite(value)) {
+            throw new IllegalArgumentException(type + " cannot hold " + Json.show(value));
+        }
         return fill;
+    }
+
+    private static boolean isFinite(Object value) {
+        boolean decimal = value instanceof Number || (value instanceof String text && !text.startsWith("0x"));
+        return decimal && Double.isFinite(number(value).doubleValue());
     }
 
     private static void set(View fill, StoredType stored, @Nullable Object value) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// numcodecs' `delta`: the first element, then the difference of each from the one before.
 ///
 /// Integer differences wrap, and wrap back when they are summed. One that a narrower type would change is refused,
-/// and so is a number after a NaN or an infinity, from which no sum comes back.
+/// and so is anything but NaN after a NaN or an infinity, from which no sum comes back.
 final class Delta extends NumberFilter {
     /// The type in which NumPy adds up, if it is floating-point.
     private final @Nullable Element floatSum;
@@ -43,6 +43,9 @@ final class Delta extends NumberFilter {
         long step = value;
         if (index > 0) {
             long previous = decoded.get(in, index - 1);
+            if (!decoded.isFinite(previous) && !Double.isNaN(decoded.toDouble(value))) {
+                throw new ArithmeticException();
+            }
             step = decoded.isFloat()
                     ? decoded.fromDouble(decoded.toDouble(value) - decoded.toDouble(previous))
                     : decoded.wrap(value - previous);

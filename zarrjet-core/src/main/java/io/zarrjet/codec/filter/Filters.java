@@ -2,6 +2,7 @@ package io.zarrjet.codec.filter;
 
 import io.zarrjet.codec.Filter;
 import io.zarrjet.codec.builtin.Settings;
+import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.DataType;
 
 /// Makes the filters from their settings.
@@ -13,14 +14,22 @@ public final class Filters {
         return switch (id) {
             case "packbits" -> PackBits.of(settings, type);
             case "bitround" -> BitRound.of(settings, type, bigEndian);
-            case "scale_offset" -> ScaleOffset.of(settings, type);
-            case "astype" ->
-                Cast.of(
+            case "scale_offset" -> {
+                if (zarrFormat == 2) {
+                    throw new UnsupportedFeatureException("Zarr v2 has no codec \"scale_offset\"");
+                }
+                yield ScaleOffset.of(settings, type);
+            }
+            case "astype" -> {
+                checkTimeUnits(settings, "decode_dtype", "encode_dtype");
+                yield Cast.of(
                         settings,
                         type,
                         decoded(settings, "decode_dtype", type, zarrFormat),
                         Element.of(settings, "encode_dtype", zarrFormat));
+            }
             default -> {
+                checkTimeUnits(settings, "dtype", "astype");
                 Element decoded = decoded(settings, "dtype", type, zarrFormat);
                 Element encoded = settings.has("astype") ? Element.of(settings, "astype", zarrFormat) : decoded;
                 yield switch (id) {
@@ -30,6 +39,20 @@ public final class Filters {
                 };
             }
         };
+    }
+
+    /// NumPy converts between units of time, whereas an [Element] knows only the count.
+    private static void checkTimeUnits(Settings settings, String decoded, String encoded) {
+        String from = timeUnit(settings.string(decoded, ""));
+        String to = timeUnit(settings.string(encoded, ""));
+        if (!from.isEmpty() && !to.isEmpty() && !from.equals(to)) {
+            throw new UnsupportedFeatureException(
+                    "codec \"" + settings.codec() + "\" cannot convert between units of time");
+        }
+    }
+
+    private static String timeUnit(String dtype) {
+        return dtype.endsWith("]") ? dtype.substring(dtype.indexOf('[') + 1) : "";
     }
 
     /// Whether a built-in filter's settings make its encoded elements big-endian.

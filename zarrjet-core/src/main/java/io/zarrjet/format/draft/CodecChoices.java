@@ -80,6 +80,11 @@ public final class CodecChoices {
     /// Makes the changes. What is replaced goes first, so that it cannot stand in the way of a translation.
     void apply(Chain chain, DataType type, int rank, int zarrFormat) {
         for (Chain level : chain.levels()) {
+            if (explicit) {
+                Mistakes.checkSettings(level.before);
+                Mistakes.checkSettings(List.of(level.serializer));
+                Mistakes.checkSettings(level.after);
+            }
             dropReplaced(level);
             if (indexAtStart != null && level.inner != null) {
                 level.serializer = level.serializer.with("index_location", indexAtStart ? "start" : "end");
@@ -97,6 +102,9 @@ public final class CodecChoices {
             Translation.toV2(leaf);
         }
         add(leaf, rank, zarrFormat);
+        if (explicit || filters != null) {
+            Mistakes.checkFilterTypes(chain, type, zarrFormat);
+        }
     }
 
     private void dropReplaced(Chain level) {
@@ -122,14 +130,22 @@ public final class CodecChoices {
             leaf.before.addFirst(Chain.transpose(axes));
         }
         if (compressors != null) {
+            Mistakes.checkSettings(compressors);
             int at = leaf.after.size();
             while (at > 0 && Dialects.isChecksum(leaf.after.get(at - 1))) {
                 at--;
             }
             leaf.after.addAll(at, compressors);
         }
+        if (filters != null) {
+            addFilters(leaf, filters, zarrFormat);
+        }
+    }
+
+    private static void addFilters(Chain leaf, List<CodecSpec> filters, int zarrFormat) {
+        Mistakes.checkSettings(filters);
         int onBytes = 0;
-        for (CodecSpec filter : filters == null ? List.<CodecSpec>of() : filters) {
+        for (CodecSpec filter : filters) {
             if (zarrFormat == 2 || Dialects.takesBytes(filter)) {
                 leaf.after.add(onBytes++, filter);
             } else if (onBytes == 0) {

@@ -50,6 +50,15 @@ final class Dialects {
         return isElementFilter(codec) || id(codec).equals("shuffle");
     }
 
+    /// The highest `level` that all readers take, where this library reads higher ones too.
+    static long highestLevel(CodecSpec codec) {
+        return switch (id(codec)) {
+            case "zstd" -> 22;
+            case "gzip", "zlib" -> 9;
+            default -> Long.MAX_VALUE;
+        };
+    }
+
     /// @param input the type of the elements that reach the codec
     static CodecSpec spell(CodecSpec given, int zarrFormat, StoredType input) {
         CodecSpec codec = withDefaults(given, input);
@@ -95,7 +104,8 @@ final class Dialects {
         CodecSpec codec = new CodecSpec(given.name(), settings);
         for (String name : INTEGER_SETTINGS) {
             Long exact = Json.asInteger(codec.configuration().get(name));
-            codec = exact == null ? codec : codec.with(name, exact);
+            long highest = name.equals("level") ? highestLevel(codec) : Long.MAX_VALUE;
+            codec = exact == null ? codec : codec.with(name, Math.min(exact, highest));
         }
         String implied = switch (id(codec)) {
             case "delta", "fixedscaleoffset", "quantize" -> "dtype";

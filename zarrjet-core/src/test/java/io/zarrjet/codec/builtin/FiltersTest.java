@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.zarrjet.codec.Codec;
+import io.zarrjet.codec.CodecSpec;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.InvalidMetadataException;
+import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.nd.DataType;
@@ -71,6 +73,21 @@ class FiltersTest {
     void bitRoundFollowsTheStoredByteOrder() {
         Codec codec = Codecs.create(Sample.spec("bitround", "keepbits", 7), DataType.FLOAT32, 2, true);
         assertThat(Sample.encode(codec, new byte[] {0x3f, 0x01, 0x12, 0x34})).containsExactly(0x3f, 0x01, 0, 0);
+    }
+
+    @Test
+    void deltaRefusesAnInfinityThatWouldComeBackAsNan() {
+        assertRefused(NdArray.of(new double[] {Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY}), "delta");
+        assertRefused(NdArray.of(new double[] {Double.NaN, Double.NEGATIVE_INFINITY}), "delta");
+    }
+
+    @Test
+    void aCastBetweenUnitsOfTimeIsRefused() {
+        CodecSpec cast = Sample.spec("astype", "decode_dtype", "<M8[ms]", "encode_dtype", "<M8[s]");
+        DataType type = DataType.datetime("ms", 1);
+        assertThatThrownBy(() -> Codecs.create(cast, type, 2)).isInstanceOf(UnsupportedFeatureException.class);
+        assertThat(Codecs.create(cast.with("encode_dtype", "<i4"), type, 2).maxEncodedSize(8))
+                .isEqualTo(4);
     }
 
     @Test

@@ -129,7 +129,7 @@ record Sample(CodecSpec spec, DataType type, int count) {
     }
 
     Codec codec() {
-        return Codecs.create(spec, type, 2);
+        return Codecs.create(spec, type, spec.name().equals("scale_offset") ? 3 : 2);
     }
 
     /// Noisy values from 0 to 100, with runs and with repeats from near and far.
