@@ -145,6 +145,32 @@ class Hdf5ComparisonTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"text-earliest.h5", "text-latest.h5"})
+    void namesOutsideAsciiStayApart(String name) {
+        try (Hdf5File file = Hdf5File.open(folder.resolve(name))) {
+            assertThat(file.names("few")).containsExactly("è", "é");
+            assertThat(file.attributes("few")).isEqualTo(Map.of("é", 0L, "è", 1L));
+            assertThat(String.join("", file.names("many"))).isEqualTo("ßàäåæçèéñöøü");
+            assertThat(file.attributes("many").keySet()).containsExactlyElementsOf(file.names("many"));
+            assertThat(file.attributes("many")).containsEntry("æ", 11L);
+            assertThat(file.names("soft")).containsExactly("ö".repeat(200));
+            assertThat(file.names("external")).containsExactly("ö".repeat(200));
+            assertThatThrownBy(() -> file.attributes("clash")).hasMessageContainingAll("/clash", "read as \"é\"");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"spaces", "terminated"})
+    void thePaddingOfATextIsNoPartOfIt(String member) {
+        try (Hdf5File file = Hdf5File.open(folder.resolve("text-latest.h5"))) {
+            assertThat(file.attributes("")).containsEntry(member, List.of("ab", " c d", ""));
+            assertThat(read(file.dataset(member), Region.ofShape(3)).toByteArray())
+                    .asString()
+                    .isEqualTo("ab\0\0 c d\0\0\0\0");
+        }
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "scaled, unsupported HDF5 filter \"scaleoffset\" (id 6)",
         "virtual, Virtual storage",

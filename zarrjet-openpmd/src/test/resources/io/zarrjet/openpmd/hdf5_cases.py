@@ -79,6 +79,30 @@ with h5py.File("plain.h5", "w", libver="latest") as file:
     image.attrs["units"] = "counts"
     file["scan/scalar"] = 4.5
 
+for libver in "earliest", "latest":
+    with h5py.File(f"text-{libver}.h5", "w", libver=libver) as file:
+        # With over 8 members or attributes, the latest format moves them from the header to a heap.
+        for name, count in ("few", 2), ("many", 12):
+            group = file.create_group(name, track_order=libver == "latest" and count > 8)
+            for number, letter in enumerate("éèàäöüßñçøåæ"[:count]):
+                group.attrs[letter] = number
+                h5py.h5g.create(group.id, letter.encode())
+        file["few/é/" + "ö" * 200] = 5
+        file["soft"] = h5py.SoftLink("/few/é")
+        file["external"] = h5py.ExternalLink("text-earliest.h5", "/few/é")
+        file.create_group("clash").attrs.update({"é".encode("latin-1"): 1, "é".encode(): 2})
+        for name, padding, stored in (
+            (b"spaces", h5py.h5t.STR_SPACEPAD, [b"ab  ", b" c d", b"    "]),
+            (b"terminated", h5py.h5t.STR_NULLTERM, [b"ab\0z", b" c d", b"\0zzz"]),
+        ):
+            kind = h5py.h5t.C_S1.copy()
+            kind.set_size(4)
+            kind.set_strpad(padding)
+            values, space = np.array(stored, "S4"), h5py.h5s.create_simple((3,))
+            h5py.h5a.create(file.id, name, kind, space).write(values, mtype=kind)
+            h5py.h5d.create(file.id, name, kind, space).write(space, space, values, mtype=kind)
+            assert list(file[name]) == list(file.attrs[name]) == [b"ab", b" c d", b""]
+
 with h5py.File("odd.h5", "w") as file:
     file["fine"] = [1, 2, 3]
     file.create_dataset("scaled", data=BOX, scaleoffset=0)

@@ -2,7 +2,6 @@ package io.zarrjet.openpmd.hdf5;
 
 import io.jhdf.Constants;
 import io.jhdf.FractalHeap;
-import io.jhdf.ObjectHeader;
 import io.jhdf.btree.BTreeV2;
 import io.jhdf.btree.record.AttributeNameForIndexedAttributesRecord;
 import io.jhdf.dataset.DatasetReader;
@@ -14,9 +13,12 @@ import io.zarrjet.openpmd.tree.Attributes;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /// Finds an object's attributes, and turns them into plain values.
@@ -24,28 +26,36 @@ final class AttributeValues {
     private AttributeValues() {}
 
     /// Those in the header and those in a heap of their own, by name.
-    static List<AttributeMessage> messages(Storage storage, ObjectHeader header) {
-        List<AttributeMessage> messages = new ArrayList<>(header.getMessagesOfType(AttributeMessage.class));
-        for (AttributeInfoMessage info : header.getMessagesOfType(AttributeInfoMessage.class)) {
+    static Map<String, @Nullable Object> of(Storage storage, Header header) {
+        Map<String, @Nullable Object> values = new TreeMap<>();
+        for (ByteBuffer message : header.attributes()) {
+            add(storage, message, new BitSet(), values);
+        }
+        for (AttributeInfoMessage info : header.parsed().getMessagesOfType(AttributeInfoMessage.class)) {
             if (info.getFractalHeapAddress() != Constants.UNDEFINED_ADDRESS) {
                 FractalHeap heap = new FractalHeap(storage, info.getFractalHeapAddress());
                 var index = new BTreeV2<AttributeNameForIndexedAttributesRecord>(
                         storage, info.getAttributeNameBTreeAddress());
                 for (AttributeNameForIndexedAttributesRecord entry : index.getRecords()) {
-                    ByteBuffer stored = heap.getId(entry.getHeapId());
-                    ByteBuffer copy = ByteBuffer.allocate(stored.remaining())
-                            .order(ByteOrder.LITTLE_ENDIAN)
-                            .put(stored)
-                            .flip();
-                    messages.add(new AttributeMessage(TypeVersions.lowerInAttribute(copy), storage, entry.getFlags()));
+                    add(storage, heap.getId(entry.getHeapId()), entry.getFlags(), values);
                 }
             }
         }
-        messages.sort(Comparator.comparing(AttributeMessage::getName));
-        return messages;
+        return Collections.unmodifiableMap(new LinkedHashMap<>(values));
     }
 
-    static @Nullable Object of(Storage storage, AttributeMessage message) {
+    /// The name follows a version, flags, three sizes, and from version 3 on a character set.
+    private static void add(Storage storage, ByteBuffer stored, BitSet flags, Map<String, @Nullable Object> values) {
+        ByteBuffer message = ByteBuffer.allocate(stored.remaining())
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put(stored.slice())
+                .flip();
+        String name = Names.takeTerminated(message.slice().position(message.get(0) < 3 ? 8 : 9));
+        AttributeMessage parsed = new AttributeMessage(TypeVersions.lowerInAttribute(message), storage, flags);
+        Names.putNew(values, name, value(storage, parsed));
+    }
+
+    private static @Nullable Object value(Storage storage, AttributeMessage message) {
         ByteBuffer data = message.getDataBuffer();
         long[] shape = message.getDataSpace().getDimensionsAsLong();
         if (data == null) {

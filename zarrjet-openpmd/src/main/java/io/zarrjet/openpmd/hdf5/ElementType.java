@@ -20,6 +20,7 @@ import io.zarrjet.openpmd.tree.Attributes;
 import io.zarrjet.openpmd.tree.Buffer;
 import io.zarrjet.openpmd.tree.Doubles;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -42,7 +43,11 @@ record ElementType(DataType type, DataType stored, List<Step> steps) {
         COPY,
         SWAP,
         EXTENDED,
-        QUADRUPLE
+        QUADRUPLE,
+        /// Zeroes the spaces at the end of a text.
+        UNPAD,
+        /// Zeroes what follows a text's first zero byte.
+        TERMINATE
     }
 
     /// Makes the `size` bytes at `to` in an element from those at `from` in a stored one.
@@ -92,7 +97,14 @@ record ElementType(DataType type, DataType stored, List<Step> steps) {
                     }
                 };
             }
-            case StringData _ -> type = DataType.fixedBytes(size);
+            case StringData text -> {
+                type = DataType.fixedBytes(size);
+                action = switch (text.getPaddingType()) {
+                    case NULL_PADDED -> Action.COPY;
+                    case NULL_TERMINATED -> size == 1 ? Action.COPY : Action.TERMINATE;
+                    case SPACE_PADDED -> Action.UNPAD;
+                };
+            }
             case OpaqueDataType _ -> type = DataType.raw(size);
             case EnumDataType labels -> {
                 DataType base = plan(labels.getBaseType(), from, to, steps);
@@ -199,6 +211,7 @@ record ElementType(DataType type, DataType stored, List<Step> steps) {
                 case COPY -> MemorySegment.copy(in, from, out, to, step.size);
                 case EXTENDED -> out.set(Doubles.F8, to, Doubles.fromExtended(in, from));
                 case QUADRUPLE -> out.set(Doubles.F8, to, Doubles.fromQuadruple(in, from));
+                case UNPAD, TERMINATE -> copyText(step.action, in.asSlice(from, step.size), out.asSlice(to, step.size));
                 case SWAP -> {
                     switch (step.size) {
                         case 2 -> out.set(Doubles.I2, to, Short.reverseBytes(in.get(Doubles.I2, from)));
@@ -208,6 +221,20 @@ record ElementType(DataType type, DataType stored, List<Step> steps) {
                 }
             }
         }
+    }
+
+    private static void copyText(Action action, MemorySegment in, MemorySegment out) {
+        long length = action == Action.UNPAD ? in.byteSize() : 0;
+        if (action == Action.UNPAD) {
+            while (length > 0 && in.get(ValueLayout.JAVA_BYTE, length - 1) == ' ') {
+                length--;
+            }
+        } else {
+            while (length < in.byteSize() && in.get(ValueLayout.JAVA_BYTE, length) != 0) {
+                length++;
+            }
+        }
+        out.fill((byte) 0).copyFrom(in.asSlice(0, length));
     }
 
     /// Each element is a length, the address of a heap, and a number in that heap.
@@ -226,7 +253,7 @@ record ElementType(DataType type, DataType stored, List<Step> steps) {
                         .getObjectData(number);
                 byte[] bytes = new byte[text.remaining()];
                 text.get(bytes);
-                texts[i] = (String) Attributes.plainElement(bytes);
+                texts[i] = Attributes.cString(bytes);
             }
         }
         return texts;

@@ -1,7 +1,5 @@
 package io.zarrjet.openpmd.hdf5;
 
-import io.jhdf.ObjectHeader;
-import io.jhdf.object.message.AttributeMessage;
 import io.jhdf.object.message.DataLayoutMessage;
 import io.jhdf.object.message.DataTypeMessage;
 import io.zarrjet.io.InvalidMetadataException;
@@ -13,8 +11,6 @@ import io.zarrjet.openpmd.tree.MemoryNode;
 import io.zarrjet.openpmd.tree.Node;
 import io.zarrjet.openpmd.tree.Session;
 import java.nio.file.Path;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -31,7 +27,7 @@ public final class Hdf5Node implements Node {
     private final String location;
     private final boolean blanks;
     private final int depth;
-    private @Nullable ObjectHeader header;
+    private @Nullable Header header;
     private @Nullable Map<String, Links.Link> links;
     private @Nullable Map<String, @Nullable Object> attributes;
     private @Nullable Dataset dataset;
@@ -70,9 +66,9 @@ public final class Hdf5Node implements Node {
         return address;
     }
 
-    private synchronized ObjectHeader header() {
+    private synchronized Header header() {
         if (header == null) {
-            header = Storage.parse(location, () -> Headers.read(storage, address));
+            header = Storage.parse(location, () -> Header.read(storage, address));
         }
         return header;
     }
@@ -87,13 +83,8 @@ public final class Hdf5Node implements Node {
     @Override
     public synchronized Map<String, @Nullable Object> attributes() {
         if (attributes == null) {
-            attributes = Storage.<Map<String, @Nullable Object>>parse(location, () -> {
-                Map<String, @Nullable Object> values = new LinkedHashMap<>();
-                for (AttributeMessage message : AttributeValues.messages(storage, header())) {
-                    values.put(message.getName(), AttributeValues.of(storage, message));
-                }
-                return Collections.unmodifiableMap(values);
-            });
+            attributes =
+                    Storage.<Map<String, @Nullable Object>>parse(location, () -> AttributeValues.of(storage, header()));
         }
         return attributes;
     }
@@ -164,17 +155,17 @@ public final class Hdf5Node implements Node {
 
     /// Whether this is a named data type, which is neither group nor dataset.
     public boolean isTypeDefinition() {
-        return header().hasMessageOfType(DataTypeMessage.class) && !isDataset();
+        return header().parsed().hasMessageOfType(DataTypeMessage.class) && !isDataset();
     }
 
     public boolean isDataset() {
-        return header().hasMessageOfType(DataLayoutMessage.class);
+        return header().parsed().hasMessageOfType(DataLayoutMessage.class);
     }
 
     @Override
     public synchronized @Nullable Dataset dataset() {
         if (dataset == null && isDataset()) {
-            dataset = Storage.parse(location, () -> Hdf5Dataset.of(storage, header(), location, blanks));
+            dataset = Storage.parse(location, () -> Hdf5Dataset.of(storage, header().parsed(), location, blanks));
         }
         return dataset;
     }

@@ -104,7 +104,7 @@ public record Attributes(Node node) {
             case Integer _, Short _, Byte _ -> ((Number) value).longValue();
             case BigInteger big -> big.bitLength() < 64 ? (Object) big.longValue() : big;
             case Complex(double real, double imaginary) -> List.of(real, imaginary);
-            case byte[] bytes -> text(bytes);
+            case byte[] bytes -> cString(bytes);
             case List<?> items -> items.stream().map(Attributes::plainElement).toList();
             case Map<?, ?> members -> {
                 Map<String, Object> copy = new LinkedHashMap<>();
@@ -123,7 +123,7 @@ public record Attributes(Node node) {
     }
 
     /// A C string: UTF-8 if it is valid, else Latin-1, which loses no byte.
-    private static String text(byte[] bytes) {
+    public static String cString(byte[] bytes) {
         int length = 0;
         while (length < bytes.length && bytes[length] != 0) {
             length++;

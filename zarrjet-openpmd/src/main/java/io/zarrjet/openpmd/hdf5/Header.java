@@ -15,32 +15,37 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/// Splits an object's header into messages for jHDF to parse.
+/// An object's header, split into messages. Those that hold [Names] stay bytes, and jHDF parses the rest.
 ///
 /// jHDF's own reader takes the pointer in a shared message for the message, follows continuations that form a cycle,
 /// and refuses the message versions of recent HDF5 releases even where their layout has not changed.
-final class Headers {
+record Header(ObjectHeader parsed, List<ByteBuffer> links, List<ByteBuffer> attributes) {
     private static final int DATATYPE = 3;
+    private static final int LINK = 6;
     private static final int LAYOUT = 8;
     private static final int ATTRIBUTE = 12;
     private static final int CONTINUATION = 16;
 
     /// Dataspace, links, data type, fill values, external files, layout, filters, attributes and symbol table.
-    private static final Set<Integer> NEEDED = Set.of(1, 2, DATATYPE, 4, 5, 6, 7, LAYOUT, 11, ATTRIBUTE, 17, 21);
+    private static final Set<Integer> NEEDED = Set.of(1, 2, DATATYPE, 4, 5, LINK, 7, LAYOUT, 11, ATTRIBUTE, 17, 21);
 
     private static final int SHARED = 2;
     private static final int CHUNKED = 2;
     private static final int UNFILTERED_EDGES = 1;
     private static final int SIGNATURE = 0x5244484f;
 
-    private Headers() {}
-
     private record Raw(int type, int flags, ByteBuffer body) {}
 
-    static ObjectHeader read(Storage storage, long address) {
+    static Header read(Storage storage, long address) {
         List<Message> messages = new ArrayList<>();
+        List<ByteBuffer> links = new ArrayList<>();
+        List<ByteBuffer> attributes = new ArrayList<>();
         for (Raw raw : split(storage, address)) {
             ByteBuffer body = (raw.flags & SHARED) == 0 ? raw.body : resolve(storage, raw);
+            if (raw.type == LINK || raw.type == ATTRIBUTE) {
+                (raw.type == LINK ? links : attributes).add(body);
+                continue;
+            }
             ByteBuffer framed = ByteBuffer.allocate(4 + body.limit()).order(ByteOrder.LITTLE_ENDIAN);
             framed.put((byte) raw.type)
                     .putShort((short) body.limit())
@@ -48,8 +53,6 @@ final class Headers {
                     .put(body);
             if (raw.type == DATATYPE) {
                 TypeVersions.lower(framed, 4);
-            } else if (raw.type == ATTRIBUTE) {
-                TypeVersions.lowerInAttribute(framed.slice(4, body.limit()));
             } else if (raw.type == LAYOUT
                     && framed.get(4) >= 4
                     && framed.get(5) == CHUNKED
@@ -61,7 +64,7 @@ final class Headers {
             }
             messages.add(Message.readObjectHeaderV2Message(framed.clear(), storage, false));
         }
-        return new ObjectHeader.ObjectHeaderV2(address, messages);
+        return new Header(new ObjectHeader.ObjectHeaderV2(address, messages), links, attributes);
     }
 
     /// A named data type is a message in another object's header.
