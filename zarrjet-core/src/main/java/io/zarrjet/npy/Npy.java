@@ -139,8 +139,7 @@ public final class Npy implements ArraySource, AutoCloseable {
         if (!Region.ofShape(header.shape()).contains(region)) {
             throw new IndexOutOfBoundsException("[" + region + "] is outside " + Arrays.toString(header.shape()));
         }
-        if (!Arrays.equals(region.shape(), out.shape())
-                || out.dataType().itemSize() != dataType().itemSize()) {
+        if (!Arrays.equals(region.shape(), out.shape()) || !isHeldBy(out.dataType())) {
             throw new IllegalArgumentException("cannot read [" + region + "] of " + dataType() + " into " + out);
         }
         try {
@@ -148,6 +147,17 @@ public final class Npy implements ArraySource, AutoCloseable {
         } catch (ZarrException e) {
             throw e.at(location);
         }
+    }
+
+    /// As for a Zarr array, Java's signed integers stand for the unsigned and time types of their width.
+    private boolean isHeldBy(DataType given) {
+        return given.equals(dataType())
+                || switch (dataType().kind()) {
+                    case UINT, DATETIME, TIMEDELTA ->
+                        given.kind() == DataType.Kind.INT
+                                && given.itemSize() == dataType().itemSize();
+                    default -> false;
+                };
     }
 
     @Override

@@ -83,6 +83,18 @@ class NpyTest {
     }
 
     @Test
+    void elementsAreNotTakenForAnotherTypeOfTheirSize() {
+        String header = "{'descr': '<u4', 'fortran_order': False, 'shape': (1,)}";
+        Npy npy = Npy.of(ByteSource.of(file(1, header, new byte[] {5, 0, 0, 0})));
+        assertThatThrownBy(() -> npy.readInto(Region.ofShape(1), NdArray.of(new float[1])))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("of uint32 into");
+        int[] bits = new int[1];
+        npy.readInto(Region.ofShape(1), NdArray.of(bits));
+        assertThat(bits).containsExactly(5);
+    }
+
+    @Test
     void recordsMixByteOrdersAndSurviveWriting() {
         String header = "{'descr': [(('title', u'\\xe9\\''), '>i2'), ('€', [(\"t\", '<M8[s]')]), ('p', '|u1', (2,))],"
                 + " 'fortran_order': False, 'shape': ()}";
