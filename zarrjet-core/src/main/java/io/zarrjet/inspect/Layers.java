@@ -57,9 +57,15 @@ final class Layers {
             layer = byShards ? shards : layer;
             grid = byShards ? array.shards() : array.chunks();
         }
-        boolean fits = layer <= room / row && !spansBefore(block, axis);
-        thickness = Math.min(shape[axis], fits ? layer * Math.max(1, target / row / layer) : room / row);
-        cells = thickness >= layer ? grid : null;
+        long rows = room / row;
+        if (layer <= rows && !spansBefore(block, axis)) {
+            rows = layer * Math.max(1, target / row / layer);
+        } else if (layer > rows && grid != null) {
+            // Equal parts of a layer decode its chunks no more often than the largest would, in less memory.
+            rows = Math.ceilDiv(layer, Math.ceilDiv(layer, rows));
+        }
+        thickness = Math.min(shape[axis], rows);
+        cells = grid;
     }
 
     private boolean spansBefore(long @Nullable [] block, int end) {

@@ -79,6 +79,15 @@ class ScanTest {
     }
 
     @Test
+    void aLayerThatDoesNotFitIsReadInEqualParts() {
+        ZarrArray array = Zarr.newArray(DataType.INT32, 18, 2).chunks(9, 1).create(Store.memory());
+        array.write(counting(18, 2));
+        List<Long> rows = new ArrayList<>();
+        Scan.inOrder(array, 64, (slab, _) -> rows.add(slab.extent(0)));
+        assertThat(rows).containsExactly(5L, 4L, 5L, 4L);
+    }
+
+    @Test
     void aVisitorsFailureEndsTheScan() {
         AtomicInteger visits = new AtomicInteger();
         assertThatThrownBy(() -> Scan.inOrder(counting(100), 16, (_, _) -> {
