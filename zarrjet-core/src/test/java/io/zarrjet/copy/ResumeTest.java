@@ -16,6 +16,7 @@ import io.zarrjet.Compressor;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
+import io.zarrjet.inspect.Difference;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.StoreException;
@@ -34,6 +35,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -186,14 +188,16 @@ class ResumeTest {
         assertThat(keys(Zarr.open(to).store())).noneMatch(key -> key.contains(".zarrjet-"));
     }
 
-    @Test
-    void aWorkerThatNeverListedTheSourceTellsALostSpillFileFromAnEmptyBlock() {
+    @ParameterizedTest
+    @ValueSource(strings = {":", ":, ::-1"})
+    void aWorkerThatNeverListedTheSourceTellsALostSpillFileFromAnEmptyBlock(String slice) {
+        CopyOptions options = SPILLING.withSlice(slice);
         String from = folder.resolve("a").toString();
         String to = folder.resolve("b").toString();
         ZarrArray source = source(Store.open(from, SPILLING.store()));
         source.fill(Selection.parse("8:40"), 7);
-        try (ZarrCopy driver = ZarrCopy.open(from, to, SPILLING);
-                ZarrCopy worker = ZarrCopy.open(from, to, SPILLING)) {
+        try (ZarrCopy driver = ZarrCopy.open(from, to, options);
+                ZarrCopy worker = ZarrCopy.open(from, to, options)) {
             driver.prepare();
             driver.pendingTasks(0).forEach(range -> worker.runTasks(0, range.from(), range.to()));
             driver.finishPass(0);
@@ -203,8 +207,31 @@ class ResumeTest {
                     .isInstanceOf(CorruptDataException.class)
                     .hasMessageContaining("spill/0/0/0: this temporary file is damaged or gone");
         }
-        copy(Path.of(from), Path.of(to), SPILLING.withResume(true));
-        assertSame(Zarr.openArray(to).read(), source.read());
+        copy(Path.of(from), Path.of(to), options.withResume(true));
+        assertSame(Zarr.openArray(to).read(), source.read(slice));
+    }
+
+    @Test
+    void aCopyOfMoreThanTwoPassesMakesAllItsSpillsAnewWhenTheLastIsLost() {
+        ZarrArray source = filled(ints(4500, 4100).chunks(3, 4100).compressor(Compressor.none()), Store.memory());
+        Store to = Store.memory();
+        CopyOptions options = spilling().withChunks(4500, 7).withResume(true);
+        options = options.withMaxMemory(Fixtures.leastMemory(source, to, options));
+        try (ZarrCopy copy = ZarrCopy.open(source, to, options)) {
+            List<CopyPlan.Pass> passes = copy.plan().passes();
+            assertThat(passes).hasSizeGreaterThan(2);
+            copy.prepare();
+            for (int pass = 0; pass < passes.size() - 1; pass++) {
+                copy.runTasks(pass, 0, passes.get(pass).tasks());
+                copy.finishPass(pass);
+            }
+            copy.runTasks(passes.size() - 1, 0, 1);
+            copy.prepare();
+            assertThat(copy.pendingTasks(0)).isEmpty();
+        }
+        Store.open(options.spill(), options.store()).deleteAll("");
+        copy(source, to, options);
+        assertThat(Difference.first(Zarr.openArray(to), source)).isNull();
     }
 
     private static CopyOptions shipped(CopyOptions options) throws Exception {

@@ -9,6 +9,7 @@ import io.zarrjet.io.Counters;
 import io.zarrjet.io.ValueChangedException;
 import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.io.memory.Tally;
+import io.zarrjet.nd.select.Grid;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.common.Keys;
@@ -224,9 +225,19 @@ public final class Job implements AutoCloseable {
     /// The blocks of a pass that have a file in its spill, whichever process did them.
     private Ranges certainBlocks(int pass) {
         Stage stage = pass(pass).stages().getFirst();
-        boolean exact =
-                stage.transfer().window().isBox() || contents.presence(stage.transfer()) instanceof Presence.Everywhere;
-        return exact ? needed(pass) : new Ranges();
+        if (stage.transfer().window().isBox()) {
+            return needed(pass);
+        }
+        // Every task was run, but one that knows the source to be empty there stores nothing.
+        Presence presence = contents.presence(stage.transfer());
+        Grid.Cells blocks = stage.blocks().all();
+        Ranges certain = new Ranges();
+        for (long number = 0, count = blocks.size(); number < count; number++) {
+            if (presence.meets(blocks.clipped(number))) {
+                certain.add(number, number + 1);
+            }
+        }
+        return certain;
     }
 
     public void finish() {
