@@ -137,11 +137,7 @@ final class ForeignSources {
                 source.groups().put(path, new Source.Group(Json.copyOf(group.attributes()), false));
                 // Sorted, so that every process numbers the tasks alike.
                 new TreeMap<String, SourceNode>(group.children()).forEach((name, child) -> {
-                    if (!Keys.isValid(name)
-                            || name.contains("/")
-                            || Keys.isDocument(name)
-                            || name.equals(Keys.DELETING)
-                            || name.startsWith(".zarrjet-")) {
+                    if (!Keys.isValid(name) || name.contains("/") || Keys.isReserved(name)) {
                         throw new UnsupportedFeatureException("a Zarr node cannot be named " + Json.show(name))
                                 .at(source.location());
                     }

@@ -42,18 +42,24 @@ public final class ZarrCopy implements AutoCloseable {
     /// @throws IllegalArgumentException if the options do not suit the source; if the memory limit is too small,
     ///     naming the smallest that works; or if source and destination overlap
     public static ZarrCopy open(String source, String destination, CopyOptions options) {
+        // Most likely an unset variable, which must not overwrite the working folder.
+        if (destination.isEmpty()) {
+            throw new IllegalArgumentException("the destination is empty; the working folder is \".\"");
+        }
         Choices choices = options.choices;
         Source from = openSource(source, choices.sourceStore != null ? choices.sourceStore : choices.store);
         return new ZarrCopy(Job.open(from, () -> Store.open(destination, choices.store), true, choices));
     }
 
-    /// As [#open(String, String, CopyOptions)], from an open node to a store's root. Both stay open.
+    /// As [#open(String, String, CopyOptions)], from an open node to a store's root. Both stay open. The node is
+    /// read anew from its store, without its [io.zarrjet.ZarrOptions].
     public static ZarrCopy open(ZarrNode source, Store destination, CopyOptions options) {
         return new ZarrCopy(Job.open(Source.of(source, () -> {}), () -> destination, false, options.choices));
     }
 
     /// As [#open(String, String, CopyOptions)], from any values to a store's root, which stays open. A resumed copy
-    /// cannot tell whether such values have changed.
+    /// cannot tell whether such values have changed. Overlap is noticed for a [io.zarrjet.ZarrArray] and its
+    /// selections; any other values must not be read from the destination.
     public static ZarrCopy open(SourceNode source, Store destination, CopyOptions options) {
         Source from = ForeignSources.of(source, "", _ -> {}, () -> {});
         return new ZarrCopy(Job.open(from, () -> destination, false, options.choices));

@@ -27,6 +27,8 @@ public final class SourceTiles {
 
     /// A source that is an array in a store, and so is sure to fill all that it is given.
     public interface Remote extends ArraySource {
+        StoredArray array();
+
         /// How many pulls are worth having under way, or 0 for one a core.
         int requests();
 

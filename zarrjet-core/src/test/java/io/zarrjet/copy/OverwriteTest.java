@@ -9,6 +9,7 @@ import static io.zarrjet.copy.Fixtures.ramp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.zarrjet.ChunkCache;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
@@ -148,5 +149,33 @@ class OverwriteTest {
         Files.createSymbolicLink(folder.resolve("view/link"), folder.resolve("t/g/a"));
         assertThatThrownBy(() -> overwrite("view/link", "view")).isInstanceOf(NodeNotFoundException.class);
         assertSame(Zarr.openArray(folder.resolve("t/g/a")).read(), ramp(9, 4));
+    }
+
+    @Test
+    void aSelectionIsNotCopiedOverItsArray() {
+        Store store = Store.open(folder.resolve("a").toString(), OVERWRITE.store());
+        ZarrArray array = Fixtures.filled(ints(9, 4).chunks(2, 2), store);
+        try (ZarrArray served = Zarr.openArray(server.url() + "/a")) {
+            for (ZarrArray source : List.of(array, served)) {
+                assertThatThrownBy(() -> {
+                            try (ZarrCopy copy =
+                                    ZarrCopy.open(new SourceNode.Array(source.select(":5")), store, OVERWRITE)) {
+                                copy.run();
+                            }
+                        })
+                        .hasMessageContaining("overlaps the source");
+            }
+        }
+        assertSame(array.read(), ramp(9, 4));
+    }
+
+    @Test
+    void aCacheForgetsTheChunksThatWereDeleted() {
+        Store store = Store.memory();
+        Fixtures.filled(ints(4).chunks(2), store);
+        ZarrOptions cached = ZarrOptions.readOnly().withCache(ChunkCache.ofBytes(1 << 20));
+        assertSame(Zarr.openArray(store, cached).read(), ramp(4));
+        copy(ints(4).chunks(2).create(Store.memory()), store, OVERWRITE);
+        assertThat(Zarr.openArray(store, cached).read().toIntArray()).containsExactly(7, 7, 7, 7);
     }
 }

@@ -177,4 +177,18 @@ class RefusalTest {
         }
         assertThatThrownBy(() -> copy(folder.resolve("c.zarr"), zip, KEEP)).isInstanceOf(NodeExistsException.class);
     }
+
+    @Test
+    void anEmptyDestinationIsNotTakenForTheWorkingFolder() {
+        assertThatThrownBy(() -> ZarrCopy.open(source().toString(), "", KEEP))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("the destination is empty");
+    }
+
+    @Test
+    void shardsThatCannotBeRoundedUpAreRefused() {
+        assertThatThrownBy(() -> copy(source(), folder.resolve("b"), KEEP.withShards(Long.MAX_VALUE, 2)))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("are too large");
+    }
 }

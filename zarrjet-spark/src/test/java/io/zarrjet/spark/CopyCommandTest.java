@@ -58,6 +58,13 @@ class CopyCommandTest {
     }
 
     @Test
+    void anEmptyDestinationIsNotTakenForTheWorkingFolder() {
+        Zarr.newArray(DataType.INT32, 4).create(folder.resolve("a"));
+        assertThat(run(List.of(folder.resolve("a").toString(), "", "--dry-run")))
+                .isEqualTo(2);
+    }
+
+    @Test
     void aHeaderGoesToTheSourceAlone() {
         Zarr.newArray(DataType.INT32, 4).create(folder.resolve("a"));
         try (LoopbackServer server = LoopbackServer.serving(folder)) {

@@ -1,6 +1,5 @@
 package io.zarrjet.copy.job;
 
-import io.zarrjet.ZarrNode;
 import io.zarrjet.copy.plan.Choices;
 import io.zarrjet.copy.plan.SourceArray;
 import io.zarrjet.engine.StoredArray;
@@ -70,8 +69,11 @@ record Ends(Source source, Destination destination, Spills spills, Runnable owne
                         store.locate(node.prefix() + node.metadata().stored().fileName()),
                         destination);
                 checkApart(store, store.locate(stored.key(new long[stored.shape().length])), destination);
-            } else if (array instanceof SourceArray.Foreign foreign && foreign.values() instanceof ZarrNode node) {
-                checkApart(node.store(), node.location(), destination);
+            } else if (array instanceof SourceArray.Foreign) {
+                Source.Folder folder = Source.Folder.of(array);
+                if (folder != null) {
+                    checkApart(folder.store(), folder.location(), destination);
+                }
             }
         }
     }

@@ -1,7 +1,8 @@
 package io.zarrjet.copy.job;
 
-import io.zarrjet.ZarrNode;
+import io.zarrjet.copy.job.Source.Folder;
 import io.zarrjet.copy.plan.SourceArray;
+import io.zarrjet.engine.Epochs;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.format.Creation;
 import io.zarrjet.format.Node;
@@ -45,9 +46,6 @@ final class Overwrite {
     private final Set<String> documents = new HashSet<>();
     private @Nullable String stray;
 
-    /// The folder of one of the source's nodes.
-    private record Folder(Store store, String prefix) {}
-
     private Overwrite(Store destination, Source source) {
         this.destination = destination;
         this.source = source;
@@ -59,7 +57,11 @@ final class Overwrite {
         if (occupied) {
             new Overwrite(destination, source).check();
         }
-        Creation.vacate(destination, "", true);
+        try {
+            Creation.vacate(destination, "", true);
+        } finally {
+            Epochs.outdateAll();
+        }
         Node root = source.root();
         if (occupied && root != null && !root.store().traits().isListable()) {
             // Had the way to the source led over a link in the destination, its chunks would now pass for absent.
@@ -108,7 +110,7 @@ final class Overwrite {
         String name = key.substring(key.lastIndexOf('/') + 1);
         return name.chars().skip(name.startsWith("c") ? 1 : 0).allMatch(c -> c == '.' || (c >= '0' && c <= '9'))
                 || key.startsWith(Keys.COPYING)
-                || name.equals(Keys.DELETING)
+                || Keys.isReserved(name)
                 || name.startsWith(MARKER)
                 || FileStore.isLeftover(key)
                 || Keys.isLitter(key);
@@ -131,9 +133,9 @@ final class Overwrite {
                     destination,
                     key -> destination.put(key, ByteSource.of(content.array()), Condition.ALWAYS));
             // A server may answer every request with some page, so the content counts.
-            forEach(folders, folders.getFirst().store, folder -> {
-                if (content.equals(read(folder.store, folder.prefix + name))) {
-                    throw Ends.overlap(destination, folder.store.locate(folder.prefix));
+            forEach(folders, folders.getFirst().store(), folder -> {
+                if (content.equals(read(folder.store(), folder.prefix() + name))) {
+                    throw Ends.overlap(destination, folder.location());
                 }
             });
         } finally {
@@ -150,10 +152,9 @@ final class Overwrite {
             }
         }
         for (SourceArray array : source.arrays().values()) {
-            if (array instanceof SourceArray.InStore(StoredArray stored)) {
-                folders.add(new Folder(stored.store(), stored.node().prefix()));
-            } else if (array instanceof SourceArray.Foreign foreign && foreign.values() instanceof ZarrNode node) {
-                folders.add(new Folder(node.store(), Destination.prefix(node.path())));
+            Folder folder = Folder.of(array);
+            if (folder != null) {
+                folders.add(folder);
             }
         }
         return folders;

@@ -4,6 +4,7 @@ import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrNode;
 import io.zarrjet.copy.plan.SourceArray;
 import io.zarrjet.engine.Engine;
+import io.zarrjet.engine.SourceTiles;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.format.ArrayMetadata;
 import io.zarrjet.format.Hierarchy;
@@ -14,6 +15,7 @@ import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.memory.Tally;
+import io.zarrjet.nd.ArraySource;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
 import java.util.LinkedHashMap;
@@ -39,6 +41,25 @@ public record Source(
 
     public record Group(Map<String, @Nullable Object> attributes, boolean consolidated) {}
 
+    /// The folder of one of the source's nodes.
+    record Folder(Store store, String prefix) {
+        /// Where an array's values are stored, or null if that is not known to be a Zarr.
+        static @Nullable Folder of(SourceArray array) {
+            if (array instanceof SourceArray.InStore(StoredArray stored)) {
+                return new Folder(stored.store(), stored.node().prefix());
+            }
+            ArraySource values = ((SourceArray.Foreign) array).values();
+            if (values instanceof SourceTiles.Remote part) {
+                return new Folder(part.array().store(), part.array().node().prefix());
+            }
+            return values instanceof ZarrNode node ? new Folder(node.store(), Destination.prefix(node.path())) : null;
+        }
+
+        String location() {
+            return store.locate(prefix);
+        }
+    }
+
     static StoredArray bind(Node node) {
         return new Engine(node, SETTINGS, new Tally()).array();
     }
@@ -50,7 +71,7 @@ public record Source(
 
     public static Source of(ZarrNode opened, Runnable owned) {
         Store store = opened.store();
-        String prefix = opened.path().isEmpty() ? "" : opened.path() + "/";
+        String prefix = Destination.prefix(opened.path());
         // Consolidated metadata may be out of date, and a copy must not miss an array.
         boolean consolidated = !store.traits().isListable();
         Opening.Kind kind = opened instanceof ZarrGroup ? Opening.Kind.GROUP : Opening.Kind.ARRAY;

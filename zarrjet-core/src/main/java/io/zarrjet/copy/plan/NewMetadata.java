@@ -221,7 +221,11 @@ public final class NewMetadata {
 
     private static long[] multiple(long[] shape, long[] of) {
         long[] rounded = new long[shape.length];
-        Arrays.setAll(rounded, axis -> Math.multiplyExact(Math.ceilDiv(shape[axis], of[axis]), of[axis]));
+        try {
+            Arrays.setAll(rounded, axis -> Math.multiplyExact(Math.ceilDiv(shape[axis], of[axis]), of[axis]));
+        } catch (ArithmeticException e) {
+            throw new IllegalArgumentException("shards of " + Arrays.toString(shape) + " are too large", e);
+        }
         return rounded;
     }
 }

@@ -65,6 +65,10 @@ public final class Settings {
 
     /// A location that means the same to an executor, whose working folder is not the driver's.
     public static String absolute(String location) {
+        // Most likely an unset variable, which must not overwrite the working folder.
+        if (location.isEmpty()) {
+            throw new IllegalArgumentException("the location is empty; the working folder is \".\"");
+        }
         return URL.matcher(location).matches()
                 ? location
                 : Path.of(location).toAbsolutePath().toString();
