@@ -56,6 +56,11 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <groupId>tools.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>3.3.0</version>
+      </dependency>
+      <dependency>
         <groupId>io.zarrjet</groupId>
         <artifactId>zarrjet-core</artifactId>
         <version>${project.version}</version>
@@ -132,6 +137,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- Linking the first dynamic concatenation of each form costs milliseconds at start-up. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
+          </configuration>
           <executions>
             <execution>
               <id>default-testCompile</id>

@@ -114,10 +114,6 @@
                   <pattern>com.github.benmanes.caffeine</pattern>
                   <shadedPattern>io.zarrjet.shaded.caffeine</shadedPattern>
                 </relocation>
-                <relocation>
-                  <pattern>tools.jackson</pattern>
-                  <shadedPattern>io.zarrjet.shaded.jackson</shadedPattern>
-                </relocation>
               </relocations>
               <filters>
                 <filter>

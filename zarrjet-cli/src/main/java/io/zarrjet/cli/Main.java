@@ -29,7 +29,21 @@ public final class Main {
         Runtime.getRuntime().addShutdownHook(interruption);
         int status = run(terminal, args);
         interruption.finished.countDown();
-        System.exit(status);
+        if (status != OK || isAnotherThreadInTheWay()) {
+            System.exit(status);
+        }
+    }
+
+    /// Returning from `main` is the faster way out: `System.exit` first looks for a logger in every jar.
+    private static boolean isAnotherThreadInTheWay() {
+        Thread[] threads = new Thread[Thread.activeCount() + 1];
+        int count = Thread.enumerate(threads);
+        for (int i = 0; i < count; i++) {
+            if (!threads[i].isDaemon() && !threads[i].equals(Thread.currentThread())) {
+                return true;
+            }
+        }
+        return count == threads.length;
     }
 
     /// Runs one command and returns its exit status.

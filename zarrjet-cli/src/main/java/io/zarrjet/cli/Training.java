@@ -5,6 +5,7 @@ import io.zarrjet.Compressor;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrOptions;
+import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -29,8 +30,9 @@ public final class Training {
     /// Exercises the common commands.
     public static void main(String[] args) throws IOException {
         run(new Terminal(OutputStream.nullOutputStream(), System.err, false));
-        // The real entry point ends in System.exit, which loads the logging classes.
         Main.main(new String[] {"--version"});
+        // A command that fails ends like this, which loads the logging classes.
+        System.exit(Main.OK);
     }
 
     /// Returns how many commands failed. The cache is still worth having if some did.
@@ -71,6 +73,10 @@ public final class Training {
                 "wide",
                 volume,
                 builder -> builder.chunks(8, 16, 16).shards(48, 256, 256).compressor(Compressor.none()));
+        exercise("tiny", volume, builder -> builder.chunks(16, 32, 16).compressor(zstd));
+        try (NdArray field = NdArray.allocate(DataType.FLOAT32, 32, 128, 256)) {
+            exercise("floats", field, builder -> builder.fillValue(0.5).compressor(Compressor.blosc("lz4")));
+        }
         command("bench", "read", path("shard"), "--inner_chunks", "--concurrent_chunks", "1");
         command("bench", "read", path("wide"), "--inner_chunks");
     }
@@ -88,6 +94,7 @@ public final class Training {
 
     private void updates() {
         command("bench", "write", path("shard"), path("written"), "--no-sync");
+        command("bench", "write", path("floats"), path("written floats"), "--no-sync");
         command("bench", "update", path("wide"), "--count", "2", "--no-sync");
         command("bench", "update", path("wide"), "--count", "2", "--append", "--no-sync");
         command("cat", path("shard"), "--slice", "1, :4, :4", "-o", path("tile.npy"));
