@@ -86,18 +86,25 @@ remove_old_builds() {
 
 # unpack_libraries: saves every run from copying them to temporary files, as it does on other platforms.
 unpack_libraries() {
-  local folder=$build/jdk-$jdk_version scratch=$build/scratch platform bundle
-  mkdir -p "$folder" "$scratch"
+  local folder=$build/jdk-$jdk_version platform
+  mkdir -p "$folder"
   case $(grep -E '^OS_(ARCH|NAME)=' "$JAVA_HOME/release" | sort | cut -d'"' -f2 | tr '\n' ' ') in
-    'x86_64 Linux ') platform=linux/amd64 bundle=aircompressor/linux-amd64 ;;
-    'aarch64 Linux ') platform=linux/aarch64 bundle=aircompressor/linux-aarch64 ;;
-    'x86_64 Darwin ') platform=darwin/x86_64 ;;
-    'aarch64 Darwin ') platform=darwin/aarch64 bundle=aircompressor/macos-aarch64 ;;
+    'x86_64 Linux ') platform=linux-amd64 ;;
+    'aarch64 Linux ') platform=linux-aarch64 ;;
+    'aarch64 Darwin ') platform=macos-aarch64 ;;
+    'x86_64 Darwin ') unpack zstd-jni darwin/x86_64 ;;
   esac
-  [[ ${platform:-} ]] && (cd "$scratch" && "$JAVA_HOME/bin/jar" xf "$build"/lib/zstd-jni-*.jar "$platform" &&
-    mv "$platform"/libzstd-jni* "$folder") >/dev/null 2>&1
-  [[ ${bundle:-} ]] && (cd "$scratch" && "$JAVA_HOME/bin/jar" xf "$build"/lib/aircompressor-*.jar "$bundle" &&
-    mv "$bundle"/lib{lz4,deflate,snappy,zstd}.* "$folder") >/dev/null 2>&1
+  if [[ ${platform:-} ]]; then
+    unpack aircompressor "aircompressor/$platform"
+    unpack zarrjet-core "META-INF/native/$platform"
+  fi
+}
+
+# unpack JAR PATH: moves the files beneath a path in a jar, if there are any, into $folder.
+unpack() {
+  local scratch=$build/scratch
+  mkdir -p "$scratch"
+  (cd "$scratch" && "$JAVA_HOME/bin/jar" xf "$build/lib/$1"-*.jar "$2" && mv "$2"/* "$folder") >/dev/null 2>&1
   rm -rf "$scratch"
 }
 

@@ -19,20 +19,20 @@ import org.jspecify.annotations.Nullable;
 /// An array's grid of chunks or of shards. An index counts cells of that grid, and iteration gives all in C order.
 public final class Chunks implements Iterable<long[]> {
     private final ZarrArray array;
-    private final long @Nullable [] innerShape;
+    private final @Nullable Grid innerGrid;
 
     Chunks(ZarrArray array, long @Nullable [] innerShape) {
         this.array = array;
-        this.innerShape = innerShape;
+        this.innerGrid = innerShape == null ? null : Grid.regular(innerShape);
     }
 
     private Grid.Cells cells() {
-        Grid grid = innerShape == null ? array.node().array().grid() : Grid.regular(innerShape);
+        Grid grid = innerGrid == null ? array.node().array().grid() : innerGrid;
         return grid.cover(Region.ofShape(array.shape()));
     }
 
     private StoredBytes bytes() {
-        return new StoredBytes(array.engine().array(), innerShape != null);
+        return new StoredBytes(array.engine().array(), innerGrid != null);
     }
 
     /// How many cells there are along each axis.

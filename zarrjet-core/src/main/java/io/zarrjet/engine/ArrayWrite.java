@@ -74,6 +74,7 @@ public final class ArrayWrite {
     private boolean replace(long[] cell, Piece piece, long[] bounds) {
         ChunkCodec codec = array.codec(cell);
         try (Output out = new Output(array, cell, work)) {
+            out.expect(codec.isFixedSize() ? codec.maxEncodedSize() : 0);
             boolean stored = codec.encode(null, piece, bounds, out.sink(), work);
             if (Arrays.equals(bounds, codec.layout().shape()) || Boolean.FALSE.equals(grown)) {
                 return out.commit(stored, Condition.ALWAYS);

@@ -66,6 +66,7 @@ public final class Output implements AutoCloseable {
             // A value in one part needs no spool. A file is better written first, in case it is committed twice.
             ByteSource whole = array.store() instanceof FileStore ? null : sink.onlyPart();
             if (whole == null) {
+                expect(sink.size());
                 sink.flush();
             }
             boolean done =

@@ -7,10 +7,15 @@ import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.StoreException;
 import io.zarrjet.store.file.FileStore;
+import io.zarrjet.store.file.FileStores;
+import io.zarrjet.store.file.Leftovers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class FileStoreTest extends StoreContract {
@@ -19,7 +24,91 @@ class FileStoreTest extends StoreContract {
 
     @Override
     protected Store create() {
-        return Store.open(folder.toString(), StoreOptions.defaults().withSync(false));
+        return FileStores.open(folder, isDirect());
+    }
+
+    boolean isDirect() {
+        return true;
+    }
+
+    @Test
+    void anUploadStaysMarkedAsRunningThroughAllItsSteps() throws Exception {
+        plant("v", bytes(5));
+        Process writer = child("refused");
+        List<String> own =
+                keys(store, "", true).stream().filter(FileStore::isLeftover).toList();
+        try {
+            assertThat(own).hasSize(2);
+            assertThat(Leftovers.abandoned((FileStore) store, own)).isEmpty();
+        } finally {
+            writer.destroyForcibly().waitFor();
+        }
+        assertThat(Leftovers.abandoned((FileStore) store, own)).isEqualTo(own);
+    }
+
+    @Test
+    void roomThatWasSetAsideIsNeitherStoredNorTakenForWritten() {
+        try (Upload upload = store.upload("v")) {
+            upload.expect(20 << 20);
+            upload.write(0, ByteSource.of(bytes(7)));
+            assertThatThrownBy(() -> upload.commit(8, Condition.ALWAYS)).hasMessageContaining("only 7 of 8 bytes");
+            assertThat(upload.commit(7, Condition.ALWAYS)).isTrue();
+        }
+        assertThat(folder.resolve("v")).hasBinaryContent(bytes(7));
+    }
+
+    @Test
+    void bothWaysOfReadingAgreeOnAVersion() {
+        plant("v", bytes(5));
+        try (Snapshot one = store.open("v", ByteRange.NONE);
+                Snapshot other = FileStores.open(folder, !isDirect()).open("v", ByteRange.NONE)) {
+            assertThat(one.version()).isEqualTo(other.version());
+        }
+    }
+
+    @Test
+    void aLongCopyFromAReplacedFileGivesTheOldBytes() {
+        plant("v", bytes(1 << 20));
+        try (Snapshot old = store.open("v", ByteRange.NONE)) {
+            store.put("before", old, Condition.ALWAYS);
+        }
+        try (Snapshot old = store.open("v", ByteRange.NONE)) {
+            plant("v", new byte[1 << 20]);
+            store.put("after", old, Condition.ALWAYS);
+        }
+        assertThat(get(store, "before")).isEqualTo(get(store, "after")).isEqualTo(bytes(1 << 20));
+    }
+
+    @Test
+    void aClosedSnapshotDoesNotReadTheNextFileToBeOpened() {
+        plant("v", bytes(5));
+        plant("w", new byte[5]);
+        Snapshot closed = store.open("v", ByteRange.NONE);
+        closed.close();
+        try (Snapshot next = store.open("w", ByteRange.NONE)) {
+            closed.close();
+            assertThatThrownBy(closed::toByteArray).isInstanceOf(StoreException.class);
+            assertThat(next.toByteArray()).isEqualTo(new byte[5]);
+        }
+    }
+
+    @Test
+    void aFileThatIsCutShortIsAnError() throws IOException {
+        plant("v", bytes(50));
+        try (Snapshot old = store.open("v", ByteRange.NONE)) {
+            Files.write(folder.resolve("v"), bytes(5));
+            assertThatThrownBy(old::toByteArray).hasMessageContaining("cut short");
+        }
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aNamedPipeIsRefusedWithoutWaiting() throws Exception {
+        assertThat(new ProcessBuilder("mkfifo", folder.resolve("v").toString())
+                        .start()
+                        .waitFor())
+                .isZero();
+        assertThatThrownBy(() -> get(store, "v")).hasMessageContaining("not a regular file");
     }
 
     @Test
@@ -112,7 +201,8 @@ class FileStoreTest extends StoreContract {
                         System.getProperty("java.class.path"),
                         Child.class.getName(),
                         folder.toString(),
-                        job)
+                        job,
+                        String.valueOf(isDirect()))
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         assertThat(process.getInputStream().read()).isEqualTo('!');
@@ -123,12 +213,16 @@ class FileStoreTest extends StoreContract {
         static final int ROUNDS = 150;
 
         public static void main(String[] args) throws IOException {
-            Store store = Store.open(args[0], StoreOptions.defaults().withSync(false));
+            Store store = FileStores.open(Path.of(args[0]), Boolean.parseBoolean(args[2]));
             try (Store.Lock _ = store.lock("v");
                     Upload upload = store.upload("v")) {
+                upload.expect(20 << 20);
                 upload.write(0, ByteSource.of(new byte[100]));
+                if (args[1].equals("refused")) {
+                    upload.commit(100, Condition.IF_ABSENT);
+                }
                 System.out.println('!');
-                if (args[1].equals("hang")) {
+                if (!args[1].equals("count")) {
                     System.in.readAllBytes();
                 }
             }

@@ -6,7 +6,9 @@ import io.zarrjet.codec.builtin.Settings;
 import io.zarrjet.codec.shuffle.Shuffles;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.memory.Layouts;
+import io.zarrjet.io.memory.Runs;
 import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.io.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Locale;
 
@@ -84,15 +86,15 @@ public final class BloscCodec implements BlockCodec {
         }
         long step = blocks.blockSize();
         for (long block = 0, at = 0; at < size; block++, at += step) {
-            blocks.decode(block, out.asSlice(at, Math.min(step, size - at)));
+            blocks.decode(block, Runs.of(out.asSlice(at, Math.min(step, size - at))));
         }
         return size;
     }
 
     @Override
-    public long encode(MemorySegment in, MemorySegment out) {
-        MemorySegment frame = out.asSlice(0, maxEncodedSize(in.byteSize()));
-        int size = (int) in.byteSize();
+    public long encode(Runs in, MemorySegment out) {
+        MemorySegment frame = out.asSlice(0, maxEncodedSize(in.size()));
+        int size = (int) in.size();
         int blockSize = blockSize(size);
         int flags = shuffle
                 | (splits(blockSize) ? 0 : BloscHeader.NOT_SPLIT)
@@ -103,7 +105,7 @@ public final class BloscCodec implements BlockCodec {
         if (end == NO_GAIN) {
             flags |= BloscHeader.PLAIN_COPY;
             end = frame.byteSize();
-            MemorySegment.copy(in, 0, frame, BloscHeader.SIZE, size);
+            in.read(0, frame.asSlice(BloscHeader.SIZE), size);
         }
         new BloscHeader(flags, typeSize, size, blockSize, (int) end).write(frame);
         return end;
@@ -120,10 +122,6 @@ public final class BloscCodec implements BlockCodec {
             if (splits(block)) {
                 block = Math.clamp((long) Math.min(block, 256 << 10) * typeSize, 64 << 10, 1 << 20);
             }
-            if (!compressor.thorough) {
-                // The fast compressors look back 64 KiB at most, so a larger block would only leave the cache.
-                block = Math.min(block, Math.max(256 << 10, Math.min(typeSize, 16) << 16));
-            }
             // A block is only bit-shuffled if it has a multiple of 8 elements.
             block -= block % (8 * typeSize);
         }
@@ -132,17 +130,17 @@ public final class BloscCodec implements BlockCodec {
     }
 
     /// Returns where the frame ends, or [#NO_GAIN] if it would be larger than a plain copy.
-    private long encodeBlocks(BloscHeader header, MemorySegment in, MemorySegment frame) {
+    private long encodeBlocks(BloscHeader header, Runs in, MemorySegment frame) {
         Codec codec = compressor.at(level);
         long at = BloscHeader.offsetAt(header.blockCount());
-        try (Scratch planes = Scratch.take(header.shuffles() ? header.blockSize() : 0)) {
-            for (long block = 0, start = 0; start < in.byteSize(); block++, start += header.blockSize()) {
+        try (Scratch planes = Scratch.take(header.shuffles() || in.asNative() == null ? header.blockSize() : 0)) {
+            for (long block = 0, start = 0; start < in.size(); block++, start += header.blockSize()) {
                 if (at > frame.byteSize()) {
                     return NO_GAIN;
                 }
                 frame.set(Layouts.INT, BloscHeader.offsetAt(block), (int) at);
-                long length = Math.min(header.blockSize(), in.byteSize() - start);
-                MemorySegment bytes = shuffled(header, in.asSlice(start, length), planes.segment());
+                long length = Math.min(header.blockSize(), in.size() - start);
+                MemorySegment bytes = shuffled(header, in.slice(start, length), planes.segment());
                 long step = length / header.streams(length);
                 for (long from = 0; from < length; from += step) {
                     at = encodeStream(codec, bytes.asSlice(from, step), frame, at);
@@ -155,15 +153,18 @@ public final class BloscCodec implements BlockCodec {
         return at;
     }
 
-    private MemorySegment shuffled(BloscHeader header, MemorySegment block, MemorySegment scratch) {
-        if (!header.shuffles()) {
-            return block;
+    private MemorySegment shuffled(BloscHeader header, Runs block, MemorySegment scratch) {
+        MemorySegment direct = header.shuffles() ? null : block.asNative();
+        if (direct != null) {
+            return direct;
         }
-        MemorySegment planes = scratch.asSlice(0, block.byteSize());
+        MemorySegment planes = scratch.asSlice(0, block.size());
         if (header.shufflesBytes()) {
             Shuffles.shuffleBytes(typeSize, block, planes);
-        } else {
+        } else if (header.shuffles()) {
             Shuffles.shuffleBits(typeSize, block, planes);
+        } else {
+            block.read(0, planes, block.size());
         }
         return planes;
     }
@@ -180,7 +181,7 @@ public final class BloscCodec implements BlockCodec {
                 return NO_GAIN;
             }
             if (length == stream.byteSize() || spill != null) {
-                MemorySegment.copy(length == stream.byteSize() ? stream : target, 0, frame, start, length);
+                Segments.copy(length == stream.byteSize() ? stream : target, 0, frame, start, length);
             }
             frame.set(Layouts.INT, at, (int) length);
             return start + length;

@@ -5,7 +5,9 @@ import io.zarrjet.codec.builtin.BlockCodec;
 import io.zarrjet.codec.shuffle.Shuffles;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.memory.Layouts;
+import io.zarrjet.io.memory.Runs;
 import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.io.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -40,22 +42,26 @@ final class BloscFrame implements BlockCodec.Blocks {
     }
 
     @Override
-    public void decode(long block, MemorySegment out) {
+    public void decode(long block, Runs out) {
         long start = Objects.checkIndex(block, Math.ceilDiv(decodedSize(), blockSize())) * blockSize();
-        if (out.byteSize() != Math.min(blockSize(), decodedSize() - start)) {
-            throw new IllegalArgumentException("block " + block + " does not have " + out.byteSize() + " bytes");
+        long size = out.size();
+        if (size != Math.min(blockSize(), decodedSize() - start)) {
+            throw new IllegalArgumentException("block " + block + " does not have " + size + " bytes");
         }
+        MemorySegment direct = header.shuffles() ? null : out.asNative();
         if (compressor == null) {
-            MemorySegment.copy(frame, BloscHeader.SIZE + start, out, 0, out.byteSize());
-        } else if (!header.shuffles()) {
-            decodeStreams(compressor, block, out);
+            out.write(0, frame.asSlice(BloscHeader.SIZE + start, size), size);
+        } else if (direct != null) {
+            decodeStreams(compressor, block, direct);
         } else {
-            try (Scratch planes = Scratch.take(out.byteSize())) {
+            try (Scratch planes = Scratch.take(size)) {
                 decodeStreams(compressor, block, planes.segment());
                 if (header.shufflesBytes()) {
                     Shuffles.unshuffleBytes(header.typeSize(), planes.segment(), out);
-                } else {
+                } else if (header.shuffles()) {
                     Shuffles.unshuffleBits(header.typeSize(), planes.segment(), out);
+                } else {
+                    out.write(0, planes.segment(), size);
                 }
             }
         }
@@ -78,7 +84,7 @@ final class BloscFrame implements BlockCodec.Blocks {
                 throw BloscHeader.damaged("block " + block + " runs past the end of the frame");
             }
             if (length == size) {
-                MemorySegment.copy(frame, at, out, stream * size, size);
+                Segments.copy(frame, at, out, stream * size, size);
             } else if (decode(codec, block, frame.asSlice(at, length), out.asSlice(stream * size, size)) != size) {
                 throw BloscHeader.damaged("block " + block + " decodes to the wrong size");
             }

@@ -1,13 +1,22 @@
 package io.zarrjet.codec.builtin;
 
 import io.zarrjet.codec.Codec;
+import io.zarrjet.io.memory.Runs;
 import java.lang.foreign.MemorySegment;
 
 /// A codec whose output is made of blocks that decode by themselves.
 ///
-/// A partial read then decodes only the blocks that it needs, and a whole one moves each block to its place while it is
-/// still in the cache.
+/// A partial read then decodes only the blocks that it needs. A whole chunk needs no buffer: each block goes straight
+/// to or from the rows of the caller's array.
 public interface BlockCodec extends Codec {
+    /// As [#encode(MemorySegment, MemorySegment)], from memory of any kind.
+    long encode(Runs in, MemorySegment out);
+
+    @Override
+    default long encode(MemorySegment in, MemorySegment out) {
+        return encode(Runs.of(in), out);
+    }
+
     /// Parses the header of `in`, which is native and outlives the result.
     ///
     /// @throws io.zarrjet.io.CorruptDataException if it is damaged
@@ -21,7 +30,7 @@ public interface BlockCodec extends Codec {
         /// The decoded size of each block but the last, which may be shorter. At least 1.
         long blockSize();
 
-        /// Decodes one block into `out`, which is native and has exactly its size.
-        void decode(long block, MemorySegment out);
+        /// Decodes one block into `out`, which has exactly its size.
+        void decode(long block, Runs out);
     }
 }

@@ -1,8 +1,11 @@
 package io.zarrjet.codec.chain;
 
 import io.zarrjet.codec.Codec;
+import io.zarrjet.codec.builtin.BlockCodec;
 import io.zarrjet.codec.builtin.Checksum;
 import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.memory.Runs;
+import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.work.Work;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -39,6 +42,24 @@ record BytePipeline(List<Codec> codecs) {
             }
             Codec last = codecs.getLast();
             out.advance(last.encode(bytes, out.reserve(last.maxEncodedSize(bytes.byteSize()))));
+        }
+    }
+
+    boolean startsWithBlocks() {
+        return codecs.getFirst() instanceof BlockCodec;
+    }
+
+    /// Encodes any memory, if this [#startsWithBlocks].
+    void encode(Runs decoded, Sink out, Work work) {
+        BlockCodec first = (BlockCodec) codecs.getFirst();
+        long bound = first.maxEncodedSize(decoded.size());
+        if (codecs.size() == 1) {
+            out.advance(first.encode(decoded, out.reserve(bound)));
+            return;
+        }
+        try (Scratch room = work.scratch(bound)) {
+            MemorySegment encoded = room.segment().asSlice(0, first.encode(decoded, room.segment()));
+            new BytePipeline(codecs.subList(1, codecs.size())).encode(encoded, out, work);
         }
     }
 

@@ -139,8 +139,14 @@ record ChainBinder(int zarrFormat) {
         }
         boolean atStart = ChainSettings.isSecond(spec, "index_location", "end", "start");
         boolean checked = indexSpecs.getLast().name().equals("crc32c");
+        boolean usual = index instanceof CompressedCodec
+                && indexSpecs.size() == 2
+                && !"big".equals(indexSpecs.getFirst().configuration().get("endian"))
+                && checked
+                && indexSpecs.getLast().configuration().isEmpty();
         ChunkCodec innerCodec = bind(ChainSettings.codecs(spec, "codecs"), layout.withShape(inner), order, depth + 1);
-        return new ShardCodec(layout, innerCodec, new IndexFormat(index, atStart, checked));
+        return new ShardCodec(
+                layout, innerCodec, new IndexFormat(index, index.maxEncodedSize(), atStart, checked, usual));
     }
 
     static long @Nullable [] innerShape(List<CodecSpec> specs, int rank) {

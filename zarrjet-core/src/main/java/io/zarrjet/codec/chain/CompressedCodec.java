@@ -4,8 +4,10 @@ import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.builtin.BlockCodec;
 import io.zarrjet.codec.builtin.Checksum;
 import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.memory.Runs;
 import io.zarrjet.nd.select.Box;
 import io.zarrjet.nd.select.Piece;
+import io.zarrjet.nd.strided.Offsets;
 import io.zarrjet.nd.strided.View;
 import io.zarrjet.work.Work;
 import java.lang.foreign.MemorySegment;
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 /// The `bytes` codec and the compressors or checksums after it. It decodes straight into the caller's memory where the
 /// chunk is one run there, else into scratch, followed by one scatter.
 final class CompressedCodec extends WholeChunkCodec {
+    /// Shorter rows are gathered and scattered faster in a pass of their own.
+    private static final long MIN_RUN = 256;
+
     private final @Nullable ByteSwap swap;
     private final BytePipeline pipeline;
     private final Slabs slabs;
@@ -30,16 +35,15 @@ final class CompressedCodec extends WholeChunkCodec {
     public void decode(ByteSource in, Piece piece, Work work) {
         long size = layout.byteSize();
         Codec first = pipeline.codecs().getFirst();
-        MemorySegment destination = destination(piece);
         try (Buffers buffers = new Buffers(work)) {
             MemorySegment stored = buffers.load(in);
-            MemorySegment decoded;
             if (first instanceof BlockCodec codec && swap == null) {
-                BlockCodec.Blocks blocks = codec.blocks(pipeline.decode(stored, 1, size, true, buffers));
-                expectSize(blocks.decodedSize());
-                decoded = destination != null ? destination : buffers.take(size);
-                decodeBlocks(blocks, piece, decoded, work);
-            } else if (destination != null) {
+                decodeBlocks(codec.blocks(pipeline.decode(stored, 1, size, true, buffers)), piece, buffers, work);
+                return;
+            }
+            MemorySegment destination = destination(piece);
+            MemorySegment decoded;
+            if (destination != null) {
                 decoded = destination;
                 expectSize(first.decode(pipeline.decode(stored, 1, size, true, buffers), decoded));
             } else {
@@ -63,10 +67,27 @@ final class CompressedCodec extends WholeChunkCodec {
         }
     }
 
+    private void decodeBlocks(BlockCodec.Blocks blocks, Piece piece, Buffers buffers, Work work) {
+        expectSize(blocks.decodedSize());
+        Runs rows = piece instanceof Box box && box.covers(layout.shape()) ? Offsets.asRuns(box.view(), MIN_RUN) : null;
+        if (rows != null) {
+            decodeBlocks(blocks, piece, rows, work);
+            countCopy(rows, work);
+        } else {
+            MemorySegment chunk = buffers.take(layout.byteSize());
+            decodeBlocks(blocks, piece, Runs.of(chunk), work);
+            slabs.scatterChunk(chunk, piece, work);
+        }
+    }
+
+    private static void countCopy(Runs rows, Work work) {
+        work.tally().countCopy(rows.asNative() == null ? rows.size() : 0);
+    }
+
     /// Decodes the blocks that hold elements of the piece to their places in `chunk`.
-    private void decodeBlocks(BlockCodec.Blocks blocks, Piece piece, MemorySegment chunk, Work work) {
+    private void decodeBlocks(BlockCodec.Blocks blocks, Piece piece, Runs chunk, Work work) {
         long blockSize = blocks.blockSize();
-        int count = Math.toIntExact(Math.ceilDiv(chunk.byteSize(), blockSize));
+        int count = Math.toIntExact(Math.ceilDiv(chunk.size(), blockSize));
         BitSet needed = new BitSet(count);
         if (count == 1 || (piece instanceof Box && piece.covers(layout.shape()))) {
             needed.set(0, count);
@@ -82,12 +103,18 @@ final class CompressedCodec extends WholeChunkCodec {
         }
         work.forEach(numbers.length, blockSize, i -> {
             long start = numbers[(int) i] * blockSize;
-            blocks.decode(numbers[(int) i], chunk.asSlice(start, Math.min(blockSize, chunk.byteSize() - start)));
+            blocks.decode(numbers[(int) i], chunk.slice(start, Math.min(blockSize, chunk.size() - start)));
         });
     }
 
     @Override
     boolean encodeWhole(View values, boolean disposable, Sink out, Work work) {
+        Runs rows = swap == null && pipeline.startsWithBlocks() ? Offsets.asRuns(values, MIN_RUN) : null;
+        if (rows != null) {
+            pipeline.encode(rows, out, work);
+            countCopy(rows, work);
+            return true;
+        }
         try (Buffers buffers = new Buffers(work)) {
             MemorySegment run =
                     swap == null || disposable ? contiguous(values, buffers, work) : gathered(values, buffers, work);

@@ -3,8 +3,8 @@ package io.zarrjet.codec.chain;
 import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.nd.select.Box;
 import io.zarrjet.nd.select.Piece;
-import io.zarrjet.nd.strided.Copy;
 import io.zarrjet.nd.strided.Fill;
+import io.zarrjet.nd.strided.StripCopy;
 import io.zarrjet.nd.strided.View;
 import io.zarrjet.work.Work;
 import java.util.Arrays;
@@ -26,8 +26,7 @@ public final class Strips {
     private Strips() {}
 
     public interface Job {
-        /// Decodes or encodes chunk `number`, with a piece that may stand in for its own until the call
-        /// returns.
+        /// Decodes or encodes chunk `number`, with a piece that may stand in for its own until the call returns.
         void run(int number, Piece piece);
     }
 
@@ -36,6 +35,7 @@ public final class Strips {
         ChunkLayout layout = codec.layout();
         return codec instanceof CompressedCodec
                 && layout.shape().length > 1
+                && layout.shape()[layout.shape().length - 1] > 1
                 && rowBytes(layout) <= MAX_ROW_BYTES
                 && layout.byteSize() <= MAX_STRIP_BYTES / 2;
     }
@@ -101,30 +101,19 @@ public final class Strips {
         View first = ((Box) pieces[from]).view();
         long[] shape = first.extents();
         long slot = first.byteSize() + PADDING;
-        long row = shape[shape.length - 1] * first.dataType().itemSize();
-        long[] together = beforeLast(to - from, shape);
-        View callers = first.with(first.offset(), together, beforeLast(row, first.strides()));
         try (Scratch scratch = work.scratch((to - from) * slot)) {
             View chunk = View.over(first.dataType(), scratch.segment(), shape);
-            View strip = chunk.with(0, together, beforeLast(slot, chunk.strides()));
+            StripCopy copy = new StripCopy(first, chunk, to - from, slot);
             if (gather) {
-                Copy.inOrder(callers, strip);
+                copy.gather();
             }
             for (int number = from; number < to; number++) {
                 job.run(number, Box.whole(chunk.with((number - from) * slot, shape, chunk.strides())));
             }
             if (!gather) {
-                Copy.inOrder(strip, callers);
+                copy.scatter();
             }
             work.tally().countCopy((to - from) * first.byteSize());
         }
-    }
-
-    /// Inserts the axis that counts the chunks, so that C order runs along the caller's rows.
-    private static long[] beforeLast(long value, long[] values) {
-        long[] longer = Arrays.copyOf(values, values.length + 1);
-        longer[values.length] = values[values.length - 1];
-        longer[values.length - 1] = value;
-        return longer;
     }
 }

@@ -5,7 +5,6 @@ import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.io.memory.Recycler;
 import io.zarrjet.io.memory.Scratch;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /// One gzip member or zlib stream at a time through libdeflate, which is two to three times as fast as zlib.
 final class Libdeflate {
-    private static final MemorySegment @Nullable [] FUNCTIONS = BundledLibrary.functions(
+    private static final MemorySegment @Nullable [] FUNCTIONS = Aircompressor.functions(
             "deflate",
             "libdeflate_alloc_decompressor",
             "libdeflate_free_decompressor",
@@ -82,20 +81,17 @@ final class Libdeflate {
     }
 
     private static long call(int index, Context context, MemorySegment in, MemorySegment out, long read, long written) {
-        try {
-            return Downcall.invoke(
-                    function(index),
-                    context.address,
-                    Addresses.toRead(in),
-                    in.byteSize(),
-                    Addresses.toWrite(out),
-                    out.byteSize(),
-                    read,
-                    written);
-        } finally {
-            Reference.reachabilityFence(in);
-            Reference.reachabilityFence(out);
-        }
+        return Downcall.invoke(
+                in,
+                out,
+                function(index),
+                context.address,
+                in.address(),
+                in.byteSize(),
+                out.address(),
+                out.byteSize(),
+                read,
+                written);
     }
 
     private static MemorySegment function(int index) {

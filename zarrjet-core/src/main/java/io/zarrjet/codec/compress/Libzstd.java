@@ -6,7 +6,6 @@ import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Downcall;
 import io.zarrjet.io.memory.Recycler;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /// chunk is of one kind throughout: there the scan takes up to three tenths of the time, and the output may grow as
 /// well as shrink. So it is turned off, and the levels work as they did before.
 final class Libzstd {
-    private static final MemorySegment @Nullable [] FUNCTIONS = BundledLibrary.functions(
+    private static final MemorySegment @Nullable [] FUNCTIONS = Aircompressor.functions(
             "zstd",
             "ZSTD_createCCtx",
             "ZSTD_freeCCtx",
@@ -41,7 +40,11 @@ final class Libzstd {
     private static final int DESTINATION_TOO_SMALL = 70;
 
     private static final int LEVEL = 100;
+    private static final int HASH_LOG = 102;
     private static final int CHECKSUM = 201;
+
+    private static final int DEFAULT_LEVEL = 3;
+    private static final int SMALL_HASH_LOG = 16;
 
     /// `ZSTD_c_blockSplitterLevel`. It is experimental, so its number is trusted only for the version that we
     /// checked.
@@ -63,18 +66,11 @@ final class Libzstd {
         Context context = ENCODERS.take();
         long length = -1;
         try {
-            call(SET, context.address, LEVEL, level, 0, 0);
-            call(SET, context.address, CHECKSUM, checksum ? 1 : 0, 0, 0);
-            length = call(
-                    COMPRESS,
-                    context.address,
-                    Addresses.toWrite(out),
-                    out.byteSize(),
-                    Addresses.toRead(in),
-                    in.byteSize());
+            call(SET, context.address, LEVEL, level);
+            call(SET, context.address, CHECKSUM, checksum ? 1 : 0);
+            call(SET, context.address, HASH_LOG, hasSmallerTable(level, in.byteSize()) ? SMALL_HASH_LOG : 0);
+            length = convert(COMPRESS, context, in, out);
         } finally {
-            Reference.reachabilityFence(in);
-            Reference.reachabilityFence(out);
             // A context that failed is stuck in its frame, and would ignore the next settings.
             if (length < 0) {
                 context.close();
@@ -88,58 +84,63 @@ final class Libzstd {
         return length;
     }
 
+    /// The default level doubles its larger hash table for input over 256 KiB, and its tables then overflow many a
+    /// second-level cache. Up to 1 MiB, the smaller one saves up to a tenth of the time, for under 0.4% more
+    /// output.
+    private static boolean hasSmallerTable(int level, long size) {
+        return (level == 0 || level == DEFAULT_LEVEL) && size > 256 << 10 && size <= 1 << 20;
+    }
+
     static long decode(MemorySegment in, MemorySegment out) {
         Context context = DECODERS.take();
         try {
-            long length = call(
-                    DECOMPRESS,
-                    context.address,
-                    Addresses.toWrite(out),
-                    out.byteSize(),
-                    Addresses.toRead(in),
-                    in.byteSize());
+            long length = convert(DECOMPRESS, context, in, out);
             if (length < 0 && length != -DESTINATION_TOO_SMALL) {
                 throw new CorruptDataException("zstd data is damaged: " + describe(length));
             }
             return length < 0 ? Codec.OUTPUT_TOO_SMALL : length;
         } finally {
-            Reference.reachabilityFence(in);
-            Reference.reachabilityFence(out);
             DECODERS.give(context);
         }
     }
 
     @SuppressWarnings("restricted")
     private static String describe(long error) {
-        return MemorySegment.ofAddress(call(ERROR_NAME, error, 0, 0, 0, 0))
+        return MemorySegment.ofAddress(call(ERROR_NAME, error, 0, 0))
                 .reinterpret(256)
                 .getString(0);
     }
 
     private static Context newEncoder() {
         Context context = newContext(NEW, FREE);
-        if ((int) call(VERSION, 0, 0, 0, 0, 0) == SPLITTER_VERSION) {
-            call(SET, context.address, SPLITTER, NO_SPLITTING, 0, 0);
+        if ((int) call(VERSION, 0, 0, 0) == SPLITTER_VERSION) {
+            call(SET, context.address, SPLITTER, NO_SPLITTING);
         }
         return context;
     }
 
     private static Context newContext(int create, int free) {
-        long address = call(create, 0, 0, 0, 0, 0);
+        long address = call(create, 0, 0, 0);
         if (address == 0) {
             throw new OutOfMemoryError("cannot allocate a zstd context");
         }
         return new Context(address, free);
     }
 
-    private static long call(int function, long a, long b, long c, long d, long e) {
-        return Downcall.invoke(Objects.requireNonNull(FUNCTIONS)[function], a, b, c, d, e, 0, 0);
+    private static long call(int function, long a, long b, long c) {
+        return Downcall.invoke(Objects.requireNonNull(FUNCTIONS)[function], a, b, c, 0, 0, 0, 0);
+    }
+
+    private static long convert(int function, Context context, MemorySegment in, MemorySegment out) {
+        MemorySegment target = Objects.requireNonNull(FUNCTIONS)[function];
+        return Downcall.invoke(
+                in, out, target, context.address, out.address(), out.byteSize(), in.address(), in.byteSize(), 0, 0);
     }
 
     private record Context(long address, int free) implements AutoCloseable {
         @Override
         public void close() {
-            call(free, address, 0, 0, 0, 0);
+            call(free, address, 0, 0);
         }
     }
 }

@@ -8,7 +8,6 @@ import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Downcall;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /// A bare LZ4 block, through liblz4 where it loads.
@@ -76,19 +75,13 @@ public final class Lz4Block implements Codec {
     }
 
     private static int call(MemorySegment function, MemorySegment in, MemorySegment out, int effort) {
-        try {
-            long room = Math.min(out.byteSize(), Integer.MAX_VALUE);
-            return (int) Downcall.invoke(
-                    function, Addresses.toRead(in), Addresses.toWrite(out), in.byteSize(), room, effort, 0, 0);
-        } finally {
-            Reference.reachabilityFence(in);
-            Reference.reachabilityFence(out);
-        }
+        long room = Math.min(out.byteSize(), Integer.MAX_VALUE);
+        return (int) Downcall.invoke(in, out, function, in.address(), out.address(), in.byteSize(), room, effort, 0, 0);
     }
 
     private static final class Library {
         static final MemorySegment @Nullable [] FUNCTIONS =
-                BundledLibrary.functions("lz4", "LZ4_decompress_safe", "LZ4_compress_fast", "LZ4_compress_HC");
+                Aircompressor.functions("lz4", "LZ4_decompress_safe", "LZ4_compress_fast", "LZ4_compress_HC");
     }
 
     private static final class InJava {

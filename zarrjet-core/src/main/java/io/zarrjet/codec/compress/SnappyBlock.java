@@ -9,7 +9,6 @@ import io.zarrjet.io.memory.Downcall;
 import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.io.memory.Scratch;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /// A bare Snappy block, as Blosc holds it, through libsnappy where it loads.
@@ -57,17 +56,14 @@ public final class SnappyBlock implements Codec {
             MemorySegment length = scratch.segment();
             length.set(Layouts.LONG, 0, out.byteSize());
             int status = (int) Downcall.invoke(
-                    function, Addresses.toRead(in), in.byteSize(), Addresses.toWrite(out), length.address(), 0, 0, 0);
+                    in, out, function, in.address(), in.byteSize(), out.address(), length.address(), 0, 0, 0);
             return status == 0 ? length.get(Layouts.LONG, 0) : -1;
-        } finally {
-            Reference.reachabilityFence(in);
-            Reference.reachabilityFence(out);
         }
     }
 
     private static final class Library {
         static final MemorySegment @Nullable [] FUNCTIONS =
-                BundledLibrary.functions("snappy", "snappy_uncompress", "snappy_compress");
+                Aircompressor.functions("snappy", "snappy_uncompress", "snappy_compress");
     }
 
     private static final class InJava {

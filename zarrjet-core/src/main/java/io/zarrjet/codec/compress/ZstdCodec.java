@@ -59,7 +59,7 @@ public final class ZstdCodec implements Codec {
         try {
             if (in.byteSize() == 0 || Math.max(in.byteSize(), out.byteSize()) > MAX_BUFFER) {
                 return checked(Zstd.compressUnsafe(
-                        Addresses.toWrite(out), out.byteSize(), Addresses.toRead(in), in.byteSize(), level, checksum));
+                        addressOf(out), out.byteSize(), addressOf(in), in.byteSize(), level, checksum));
             }
             ZstdCompressCtx context = Encoders.POOL.take();
             try {
@@ -91,8 +91,7 @@ public final class ZstdCodec implements Codec {
         }
         try {
             if (out.byteSize() == 0 || Math.max(in.byteSize(), out.byteSize()) > MAX_BUFFER) {
-                return checked(Zstd.decompressUnsafe(
-                        Addresses.toWrite(out), out.byteSize(), Addresses.toRead(in), in.byteSize()));
+                return checked(Zstd.decompressUnsafe(addressOf(out), out.byteSize(), addressOf(in), in.byteSize()));
             }
             ZstdDecompressCtx context = Decoders.POOL.take();
             try {
@@ -110,6 +109,13 @@ public final class ZstdCodec implements Codec {
             Reference.reachabilityFence(in);
             Reference.reachabilityFence(out);
         }
+    }
+
+    private static long addressOf(MemorySegment bytes) {
+        if (!bytes.isNative() || !bytes.scope().isAlive()) {
+            throw new IllegalArgumentException("a codec needs native memory that is not closed");
+        }
+        return bytes.address();
     }
 
     private static long checked(long result) {

@@ -1,5 +1,6 @@
 package io.zarrjet.codec.shuffle;
 
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -28,7 +29,7 @@ final class Plans {
     private Plans() {}
 
     static boolean covers(int size) {
-        return size == 2 || size == 4 || size == 8;
+        return (size == 2 || size == 4 || size == 8) && ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
     }
 
     static Step[] of(int size, boolean forward, boolean bits) {

@@ -4,6 +4,7 @@ import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.builtin.Settings;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.ZarrException;
+import io.zarrjet.io.memory.Runs;
 import java.lang.foreign.MemorySegment;
 
 /// numcodecs' `shuffle`: the first bytes of all elements, then their second bytes, and so on.
@@ -34,7 +35,7 @@ public final class ShuffleCodec implements Codec {
         if (in.byteSize() % size != 0) {
             throw new ZarrException(notWhole(in));
         }
-        Shuffles.shuffleBytes(size, in, out.asSlice(0, in.byteSize()));
+        Shuffles.shuffleBytes(size, Runs.of(in), out.asSlice(0, in.byteSize()));
         return in.byteSize();
     }
 
@@ -46,7 +47,7 @@ public final class ShuffleCodec implements Codec {
         if (in.byteSize() > out.byteSize()) {
             return OUTPUT_TOO_SMALL;
         }
-        Shuffles.unshuffleBytes(size, in, out.asSlice(0, in.byteSize()));
+        Shuffles.unshuffleBytes(size, in, Runs.of(out.asSlice(0, in.byteSize())));
         return in.byteSize();
     }
 

@@ -1,7 +1,6 @@
 package io.zarrjet.codec.shuffle;
 
-import io.zarrjet.io.memory.Layouts;
-import java.lang.foreign.MemorySegment;
+import io.zarrjet.io.memory.Segments;
 
 /// One pass over a tile; [Plans] tells how they make a shuffle.
 ///
@@ -15,28 +14,28 @@ sealed interface Step {
     record LoadPlane(int plane) implements Step {
         @Override
         public void run(Tile tile, int words) {
-            MemorySegment.copy(tile.planes, Layouts.LONG, plane * tile.count + tile.first, tile.rows[plane], 0, words);
+            Segments.copy(tile.planes, plane * tile.count + tile.first, tile.rowMemories[plane], 0, 8L * words);
         }
     }
 
     record StorePlane(int plane) implements Step {
         @Override
         public void run(Tile tile, int words) {
-            MemorySegment.copy(tile.rows[plane], 0, tile.planes, Layouts.LONG, plane * tile.count + tile.first, words);
+            Segments.copy(tile.rowMemories[plane], 0, tile.planes, plane * tile.count + tile.first, 8L * words);
         }
     }
 
     record LoadElements(int size) implements Step {
         @Override
         public void run(Tile tile, int words) {
-            MemorySegment.copy(tile.elements, Layouts.LONG, tile.first * size, tile.woven, 0, words * size);
+            tile.elements.read(tile.first * size, tile.wovenMemory, 8L * words * size);
         }
     }
 
     record StoreElements(int size) implements Step {
         @Override
         public void run(Tile tile, int words) {
-            MemorySegment.copy(tile.woven, 0, tile.elements, Layouts.LONG, tile.first * size, words * size);
+            tile.elements.write(tile.first * size, tile.wovenMemory, 8L * words * size);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.zarrjet.codec.shuffle;
 
 import io.zarrjet.io.memory.Layouts;
+import io.zarrjet.io.memory.Runs;
 import java.lang.foreign.MemorySegment;
 
 /// The working memory of a shuffle, and where the shuffle stands.
@@ -9,43 +10,57 @@ final class Tile implements AutoCloseable {
     private static final int WORDS = 2048;
 
     private static final int BYTES = WORDS * Long.BYTES;
+    private static final Runs NOTHING = Runs.of(MemorySegment.NULL);
 
     final long[] woven = new long[WORDS];
+    final MemorySegment wovenMemory = MemorySegment.ofArray(woven);
     final long[][] rows = new long[Long.BYTES][WORDS / 2];
-    MemorySegment elements = MemorySegment.NULL;
+    final MemorySegment[] rowMemories = new MemorySegment[Long.BYTES];
+    Runs elements = NOTHING;
     MemorySegment planes = MemorySegment.NULL;
     /// The tile starts at element `first` of `count`.
     long first;
 
     long count;
 
+    private long end;
     private final byte[] elementBytes = new byte[BYTES];
     private final byte[] planeBytes = new byte[BYTES];
 
-    /// Moves all whole elements. With `bits`, elements have 8 bytes, and their bits are transposed too.
-    void run(int size, MemorySegment elements, MemorySegment planes, boolean forward, boolean bits) {
+    Tile() {
+        for (int row = 0; row < rows.length; row++) {
+            rowMemories[row] = MemorySegment.ofArray(rows[row]);
+        }
+    }
+
+    /// Moves the elements from `first` to `end`. With `bits`, elements have 8 bytes, and their bits are transposed
+    /// too.
+    void run(int size, Runs elements, MemorySegment planes, long first, long end, boolean forward, boolean bits) {
         this.elements = elements;
         this.planes = planes;
-        count = elements.byteSize() / size;
-        first = 0;
+        count = elements.size() / size;
+        this.first = first;
+        this.end = end;
         try {
             if (Plans.covers(size)) {
                 byWords(Plans.of(size, forward, bits), WORDS / size);
             }
             // Other sizes, and the last few elements.
-            while (first < count) {
-                first += forward ? shuffleSingly(size, bits) : unshuffleSingly(size, bits);
+            while (this.first < end) {
+                this.first += size > BYTES
+                        ? moveHugeElement(size, forward)
+                        : forward ? shuffleSingly(size, bits) : unshuffleSingly(size, bits);
             }
         } finally {
             // A pooled tile must not keep the caller's memory reachable.
-            this.elements = MemorySegment.NULL;
+            this.elements = NOTHING;
             this.planes = MemorySegment.NULL;
         }
     }
 
     private void byWords(Step[] plan, int maxWords) {
-        while (count - first >= Long.BYTES) {
-            int words = (int) Math.min(maxWords, (count - first) / Long.BYTES);
+        while (end - first >= Long.BYTES) {
+            int words = (int) Math.min(maxWords, (end - first) / Long.BYTES);
             for (Step step : plan) {
                 step.run(this, words);
             }
@@ -53,15 +68,16 @@ final class Tile implements AutoCloseable {
         }
     }
 
-    private int shuffleSingly(int size, boolean bits) {
-        if (size > BYTES) {
-            for (int plane = 0; plane < size; plane++) {
-                planes.set(Layouts.BYTE, plane * count + first, elements.get(Layouts.BYTE, first * size + plane));
-            }
-            return 1;
+    private int moveHugeElement(int size, boolean forward) {
+        for (int plane = 0; plane < size; plane++) {
+            elements.move(first * size + plane, planes.asSlice(plane * count + first), 1, forward);
         }
-        int length = (int) Math.min(BYTES / size, count - first);
-        MemorySegment.copy(elements, Layouts.BYTE, first * size, elementBytes, 0, length * size);
+        return 1;
+    }
+
+    private int shuffleSingly(int size, boolean bits) {
+        int length = (int) Math.min(BYTES / size, end - first);
+        elements.read(first * size, MemorySegment.ofArray(elementBytes), (long) length * size);
         if (bits) {
             transposeBits(length);
         }
@@ -75,13 +91,7 @@ final class Tile implements AutoCloseable {
     }
 
     private int unshuffleSingly(int size, boolean bits) {
-        if (size > BYTES) {
-            for (int plane = 0; plane < size; plane++) {
-                elements.set(Layouts.BYTE, first * size + plane, planes.get(Layouts.BYTE, plane * count + first));
-            }
-            return 1;
-        }
-        int length = (int) Math.min(BYTES / size, count - first);
+        int length = (int) Math.min(BYTES / size, end - first);
         for (int plane = 0; plane < size; plane++) {
             MemorySegment.copy(planes, Layouts.BYTE, plane * count + first, planeBytes, 0, length);
             for (int i = 0, at = plane; i < length; i++, at += size) {
@@ -91,7 +101,7 @@ final class Tile implements AutoCloseable {
         if (bits) {
             transposeBits(length);
         }
-        MemorySegment.copy(elementBytes, 0, elements, Layouts.BYTE, first * size, length * size);
+        elements.write(first * size, MemorySegment.ofArray(elementBytes), (long) length * size);
         return length;
     }
 

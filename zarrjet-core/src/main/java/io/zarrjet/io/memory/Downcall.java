@@ -1,5 +1,6 @@
 package io.zarrjet.io.memory;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.FunctionDescriptor;
@@ -14,6 +15,8 @@ import java.lang.invoke.MethodHandle;
 /// it has no use for. The first use throws an error where native access is denied: ask [#link] first.
 @SuppressWarnings("restricted")
 public final class Downcall {
+    private static volatile boolean linked;
+
     private Downcall() {}
 
     /// Makes sure that [#invoke] works.
@@ -21,14 +24,42 @@ public final class Downcall {
     /// @throws IllegalCallerException if native access is denied
     /// @throws UnsupportedOperationException if the JVM has no linker
     public static void link() {
-        var _ = handle();
+        if (!linked) {
+            var _ = handle();
+            linked = true;
+        }
     }
 
-    /// Returns the result register, of which only the low half counts if the function returns an `int`. The caller
-    /// keeps the memory behind any address alive.
+    /// Whether the cost of [#link] has been paid.
+    public static boolean isLinked() {
+        return linked;
+    }
+
+    /// Returns the result register, of which only the low half counts if the function returns an `int`.
     public static long invoke(MemorySegment function, long a, long b, long c, long d, long e, long f, long g) {
+        return invoke(MemorySegment.NULL, MemorySegment.NULL, function, a, b, c, d, e, f, g);
+    }
+
+    /// Calls a function that reads `in` and writes `out`, given their addresses among its arguments.
+    ///
+    /// The two segments go along as surplus arguments. So the JDK checks that they are native, alive and this
+    /// thread's, and refuses to close them until the call is over.
+    public static long invoke(
+            MemorySegment in,
+            MemorySegment out,
+            MemorySegment function,
+            long a,
+            long b,
+            long c,
+            long d,
+            long e,
+            long f,
+            long g) {
+        if (out.isReadOnly()) {
+            throw new IllegalArgumentException("cannot write to read-only memory");
+        }
         try {
-            return (long) Linked.CALL.invokeExact(function, a, b, c, d, e, f, g);
+            return (long) Linked.CALL.invokeExact(function, a, b, c, d, e, f, g, in, out);
         } catch (RuntimeException | Error failure) {
             throw failure;
         } catch (Throwable failure) {
@@ -39,7 +70,8 @@ public final class Downcall {
     private static MethodHandle handle() {
         return Linker.nativeLinker()
                 .downcallHandle(FunctionDescriptor.of(
-                        JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+                        JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS,
+                        ADDRESS));
     }
 
     private static final class Linked {

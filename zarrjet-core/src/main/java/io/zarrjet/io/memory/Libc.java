@@ -5,16 +5,18 @@ import java.lang.foreign.MemorySegment;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
-/// Anonymous mappings with transparent huge pages, on 64-bit Linux.
+/// The C library of 64-bit Linux, and its anonymous mappings with transparent huge pages.
 ///
 /// Page faults dominate a large read, and a huge page takes one fault for 512. The kernel zeroes a page when it is
 /// first touched, so that cost is spread over the threads that fill it, and untouched pages cost nothing.
-final class Libc {
+public final class Libc {
     static final long HUGE_PAGE = 2L << 20;
 
     private static final int PROT_READ_WRITE = 3;
     private static final int MAP_PRIVATE_ANONYMOUS = 0x22;
     private static final int MADV_HUGEPAGE = 14;
+
+    private static final @Nullable Libc INSTANCE = link();
 
     private final MemorySegment mmap = find("mmap");
     private final MemorySegment munmap = find("munmap");
@@ -25,7 +27,11 @@ final class Libc {
     }
 
     /// Returns null on other platforms, and where native access is denied.
-    static @Nullable Libc link() {
+    public static @Nullable Libc get() {
+        return INSTANCE;
+    }
+
+    private static @Nullable Libc link() {
         String arch = System.getProperty("os.arch", "");
         if (!"Linux".equals(System.getProperty("os.name")) || !(arch.equals("amd64") || arch.equals("aarch64"))) {
             return null;
@@ -38,7 +44,8 @@ final class Libc {
         }
     }
 
-    static MemorySegment find(String name) {
+    /// @throws NoSuchElementException if the library is too old to have the function
+    public MemorySegment find(String name) {
         return Linker.nativeLinker().defaultLookup().findOrThrow(name);
     }
 

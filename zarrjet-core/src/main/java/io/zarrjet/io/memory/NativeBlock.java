@@ -16,8 +16,6 @@ public final class NativeBlock implements AutoCloseable {
     private static final AtomicLong MAPPED = new AtomicLong();
     private static final AtomicLong COLLECT_AT = new AtomicLong(MIN_COLLECT_BYTES);
 
-    private static volatile boolean linked;
-
     private final @Nullable Arena arena;
     private final MemorySegment segment;
     private final Cleaner.@Nullable Cleanable mapping;
@@ -30,24 +28,20 @@ public final class NativeBlock implements AutoCloseable {
 
     /// A block for a caller, who may forget to close it.
     public static NativeBlock forResult(long size) {
-        if (Mappings.LIBC == null) {
+        Libc libc = Libc.get();
+        if (libc == null) {
             return size <= Integer.MAX_VALUE / 8
                     ? new NativeBlock(null, Arena.ofAuto().allocate(size, 64), null)
                     : inArena(size);
         }
         collectDropped();
-        return mapped(Mappings.LIBC, size);
-    }
-
-    static boolean hasLibc() {
-        return Mappings.LIBC != null;
+        return mapped(libc, size);
     }
 
     /// A block that its owner is sure to close. Small ones spare the start-up cost of linking to the C library.
     static NativeBlock forScratch(long size) {
-        return size < (linked ? 1 : 2) * Libc.HUGE_PAGE || Mappings.LIBC == null
-                ? inArena(size)
-                : mapped(Mappings.LIBC, size);
+        Libc libc = size < (Downcall.isLinked() ? 1 : 2) * Libc.HUGE_PAGE ? null : Libc.get();
+        return libc == null ? inArena(size) : mapped(libc, size);
     }
 
     private static NativeBlock inArena(long size) {
@@ -58,7 +52,6 @@ public final class NativeBlock implements AutoCloseable {
     @SuppressWarnings("restricted")
     private static NativeBlock mapped(Libc libc, long size) {
         long address = libc.map(size);
-        linked = true;
         MAPPED.addAndGet(size);
         Arena arena = Arena.ofShared();
         MemorySegment segment = MemorySegment.ofAddress(Libc.aligned(address)).reinterpret(size, arena, null);
@@ -102,7 +95,6 @@ public final class NativeBlock implements AutoCloseable {
     }
 
     private static final class Mappings {
-        static final @Nullable Libc LIBC = Libc.link();
         static final Cleaner CLEANER = Cleaner.create();
     }
 }

@@ -1,6 +1,9 @@
 package io.zarrjet.nd.strided;
 
+import io.zarrjet.io.memory.Kernels;
 import io.zarrjet.io.memory.Layouts;
+import io.zarrjet.io.memory.Lines;
+import io.zarrjet.io.memory.Segments;
 import java.lang.foreign.MemorySegment;
 
 /// Copies between views of one shape and item size that do not overlap.
@@ -11,19 +14,10 @@ public final class Copy {
     private Copy() {}
 
     public static void between(View source, View target) {
-        copy(source, target, true);
-    }
-
-    /// Copies in C order, for a caller who knows better than the target's strides which order suits the cache.
-    public static void inOrder(View source, View target) {
-        copy(source, target, false);
-    }
-
-    private static void copy(View source, View target, boolean anyOrder) {
         if (Shapes.isEmpty(target.extents())) {
             return;
         }
-        Walk walk = new Walk(source, target, anyOrder);
+        Walk walk = new Walk(source, target, true);
         if (target.dataType().isVariableLength()) {
             items(source, target, walk);
             return;
@@ -37,7 +31,7 @@ public final class Copy {
                 !runs && !repeats && Transpose.suits(walk, itemSize) ? new Transpose(walk, itemSize) : null;
         do {
             if (runs) {
-                rows(from, walk.from, walk.fromRow, to, walk.to, walk.toRow, walk.rows, walk.columns * itemSize);
+                runs(from, to, walk, walk.columns * itemSize);
             } else if (repeats) {
                 repeats(from, to, walk, itemSize);
             } else if (transpose != null) {
@@ -48,10 +42,16 @@ public final class Copy {
         } while (walk.next());
     }
 
-    private static void rows(
+    private static void runs(MemorySegment from, MemorySegment to, Walk walk, long run) {
+        if (!Kernels.copyRows(new Lines(from, walk.from, walk.fromRow, walk.rows, run), to, walk.to, walk.toRow)) {
+            rows(from, walk.from, walk.fromRow, to, walk.to, walk.toRow, walk.rows, run);
+        }
+    }
+
+    static void rows(
             MemorySegment from, long at, long fromRow, MemorySegment to, long into, long toRow, long rows, long run) {
         for (long row = 0; row < rows; row++) {
-            MemorySegment.copy(from, at + row * fromRow, to, into + row * toRow, run);
+            Segments.copy(from, at + row * fromRow, to, into + row * toRow, run);
         }
     }
 
@@ -61,11 +61,11 @@ public final class Copy {
         long distinct = walk.fromRow == 0 ? 1 : walk.rows;
         for (long row = 0; row < distinct; row++) {
             long into = walk.to + row * walk.toRow;
-            MemorySegment.copy(from, walk.from + row * walk.fromRow, to, into, itemSize);
+            Segments.copy(from, walk.from + row * walk.fromRow, to, into, itemSize);
             long piece = itemSize;
             for (long done = itemSize; done < run; ) {
                 long length = Math.min(piece, run - done);
-                MemorySegment.copy(to, into, to, into + done, length);
+                Segments.copy(to, into, to, into + done, length);
                 done += length;
                 piece = done <= 16384 ? done : piece;
             }

@@ -1,6 +1,10 @@
 package io.zarrjet.nd.strided;
 
-/// Visits the elements of a view one by one, in C order.
+import io.zarrjet.io.memory.Runs;
+/// Where the elements of a view lie, in C order.
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 public final class Offsets {
     private Offsets() {}
 
@@ -8,6 +12,23 @@ public final class Offsets {
         /// @param position the element's number in C order
         /// @param offset its place in the view's memory
         void visit(long position, long offset);
+    }
+
+    /// The bytes of a view as runs of at least `minBytes`, or null if they are not that.
+    public static @Nullable Runs asRuns(View view, long minBytes) {
+        long run = view.dataType().itemSize();
+        int axes = view.rank();
+        while (axes > 0 && (view.strides()[axes - 1] == run || view.extents()[axes - 1] == 1)) {
+            run *= view.extents()[--axes];
+        }
+        return run < minBytes && axes > 0
+                ? null
+                : Runs.of(
+                        view.memory(),
+                        view.offset(),
+                        run,
+                        Arrays.copyOf(view.extents(), axes),
+                        Arrays.copyOf(view.strides(), axes));
     }
 
     public static void forEach(View view, Visitor visitor) {

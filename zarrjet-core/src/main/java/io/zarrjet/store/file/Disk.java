@@ -2,6 +2,9 @@ package io.zarrjet.store.file;
 
 import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.StoreException;
+import io.zarrjet.io.ValueChangedException;
+import java.io.EOFException;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /// File system steps that the parts of the file store share.
 final class Disk {
-    private static final boolean SYNCS_FOLDERS = java.io.File.separatorChar == '/';
+    private static final boolean SYNCS_FOLDERS = File.separatorChar == '/';
 
     private Disk() {}
 
@@ -108,6 +111,12 @@ final class Disk {
                 channel.force(true);
             }
         }
+    }
+
+    static RuntimeException readFailure(Path path, IOException e) {
+        return e instanceof EOFException
+                ? new ValueChangedException("the file was cut short while it was read").at(path.toString())
+                : failure("read", path, e);
     }
 
     static RuntimeException failure(String verb, Path path, IOException e) {

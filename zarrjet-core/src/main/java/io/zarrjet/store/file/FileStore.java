@@ -3,6 +3,7 @@ package io.zarrjet.store.file;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.StoreException;
+import io.zarrjet.io.memory.Downcall;
 import io.zarrjet.store.Appender;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Snapshot;
@@ -10,12 +11,16 @@ import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreTraits;
 import io.zarrjet.store.Upload;
 import io.zarrjet.store.common.Keys;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +36,18 @@ public final class FileStore implements Store {
     private final Path root;
     private final boolean sync;
 
+    /// The root as an absolute path that ends in a slash, or null if only a channel can open it.
+    private final @Nullable String absoluteRoot;
+
     public FileStore(Path root, boolean sync) {
+        this(root, sync, root.getFileSystem().equals(FileSystems.getDefault()));
+    }
+
+    /// @param direct whether to make system calls without a channel, where the platform allows it
+    FileStore(Path root, boolean sync, boolean direct) {
         this.root = root;
         this.sync = sync;
+        this.absoluteRoot = direct ? root.toAbsolutePath().toString().concat("/") : null;
     }
 
     /// Whether a key names a temporary file or a lock, which a running or a killed writer made.
@@ -44,7 +58,14 @@ public final class FileStore implements Store {
 
     @Override
     public @Nullable Snapshot open(String key, ByteRange hint) {
-        return FileSnapshot.open(resolve(key));
+        // Learning a shape is over sooner than linking would be.
+        Linux linux = Downcall.isLinked() ? linux() : null;
+        Snapshot direct = linux == null ? null : LinuxSnapshot.open(linux, this, key);
+        return direct != null ? direct : ChannelSnapshot.open(resolve(key));
+    }
+
+    private @Nullable Linux linux() {
+        return absoluteRoot == null ? null : Linux.get();
     }
 
     @Override
@@ -57,7 +78,7 @@ public final class FileStore implements Store {
 
     @Override
     public Upload upload(String key) {
-        return FileUpload.start(resolve(key), sync);
+        return FileUpload.start(resolve(key), sync, linux());
     }
 
     @Override
@@ -112,7 +133,7 @@ public final class FileStore implements Store {
     private static void empty(Path folder) throws IOException {
         try (DirectoryStream<Path> children = Files.newDirectoryStream(folder)) {
             for (Path child : children) {
-                if (Files.isDirectory(child, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+                if (Files.isDirectory(child, LinkOption.NOFOLLOW_LINKS)) {
                     empty(child);
                 }
                 if (!child.endsWith(Keys.DELETING)) {
@@ -165,9 +186,13 @@ public final class FileStore implements Store {
         return Keys.checkPrefix(prefix).isEmpty() ? root : resolve(prefix.substring(0, prefix.length() - 1));
     }
 
+    String absolute(String key) {
+        return Objects.requireNonNull(absoluteRoot).concat(Keys.check(key));
+    }
+
     Path resolve(String key) {
         // On Windows a backslash or a drive letter would be a second way out of the root.
-        if (java.io.File.separatorChar == '\\' && (key.indexOf('\\') >= 0 || key.indexOf(':') >= 0)) {
+        if (File.separatorChar == '\\' && (key.indexOf('\\') >= 0 || key.indexOf(':') >= 0)) {
             throw new IllegalArgumentException("\"" + key + "\" cannot be a file name here");
         }
         try {

@@ -1,24 +1,18 @@
 package io.zarrjet.store.file;
 
 import io.zarrjet.io.ByteSource;
-import io.zarrjet.io.memory.Preallocation;
-import io.zarrjet.io.memory.Transfers;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.Upload;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /// A hidden file beside the value's own, renamed over it on commit. Its name is random, so one that a killed writer
 /// left is in nobody's way.
@@ -28,24 +22,31 @@ final class FileUpload implements Upload {
 
     private final Path target;
     private final Path temporary;
-    private final FileChannel channel;
+    private final Draft draft;
     private final boolean sync;
-    private boolean committed;
+    private long written;
+    private boolean ended;
 
-    private FileUpload(Path target, Path temporary, FileChannel channel, boolean sync) {
+    private FileUpload(Path target, Path temporary, Draft draft, boolean sync) {
         this.target = target;
         this.temporary = temporary;
-        this.channel = channel;
+        this.draft = draft;
         this.sync = sync;
     }
 
-    static FileUpload start(Path target, boolean sync) {
+    static FileUpload start(Path target, boolean sync, @Nullable Linux linux) {
         Path temporary = target.resolveSibling(NAME_START.concat(randomName()).concat(".tmp"));
         try {
-            Disk.createFolder(Disk.folderOf(target), sync);
-            FileChannel channel = FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-            markAsRunning(channel);
-            return new FileUpload(target, temporary, channel, sync);
+            Draft draft = linux == null ? null : LinuxDraft.create(linux, temporary);
+            if (draft == null) {
+                Disk.createFolder(Disk.folderOf(target), sync);
+                draft = linux == null ? null : LinuxDraft.create(linux, temporary);
+            }
+            if (draft == null) {
+                draft = new ChannelDraft(temporary);
+            }
+            draft.lock();
+            return new FileUpload(target, temporary, draft, sync);
         } catch (IOException e) {
             throw Disk.failure("write", target, e);
         }
@@ -56,18 +57,6 @@ final class FileUpload implements Upload {
         return Long.toHexString((ThreadLocalRandom.current().nextLong() ^ System.nanoTime()) | Long.MIN_VALUE);
     }
 
-    /// The lock lasts as long as the channel, and keeps a repair from taking the file for one of the [Leftovers].
-    private static void markAsRunning(FileChannel channel) {
-        try {
-            // A repair that looks at the file just now holds it for a moment.
-            for (int tries = 0; channel.tryLock() == null && tries < 100; tries++) {
-                LockSupport.parkNanos(1_000_000);
-            }
-        } catch (IOException | UnsupportedOperationException e) {
-            // Where files cannot be locked, a repair removes none.
-        }
-    }
-
     /// Whether this process made a temporary file.
     static boolean isOwn(Path file) {
         return String.valueOf(file.getFileName()).startsWith(NAME_START);
@@ -76,24 +65,18 @@ final class FileUpload implements Upload {
     @Override
     public void expect(long size) {
         checkOpen();
-        Preallocation.request(temporary, size);
-    }
-
-    @Override
-    public void write(long position, MemorySegment bytes) {
-        checkOpen();
-        try {
-            Transfers.write(channel, position, bytes);
-        } catch (IOException e) {
-            throw Disk.failure("write", target, e);
-        }
+        draft.reserve(size);
     }
 
     @Override
     public void write(long position, ByteSource bytes) {
         checkOpen();
+        if (position < 0) {
+            throw new IllegalArgumentException(target + ": cannot write at byte " + position);
+        }
         try {
-            bytes.transferTo(0, bytes.size(), channel.position(position));
+            draft.write(position, bytes);
+            written = bytes.size() == 0 ? written : Math.max(written, position + bytes.size());
         } catch (IOException e) {
             throw Disk.failure("write", target, e);
         }
@@ -102,17 +85,14 @@ final class FileUpload implements Upload {
     @Override
     public boolean commit(long size, Condition condition) {
         checkOpen();
+        if (size < 0 || written < size) {
+            throw new IllegalArgumentException(target + ": only " + written + " of " + size + " bytes written");
+        }
         try {
-            if (channel.size() < size) {
-                throw new IllegalArgumentException(
-                        target + ": only " + channel.size() + " of " + size + " bytes written");
-            }
-            channel.truncate(size);
-            Files.setLastModifiedTime(temporary, FileTime.from(Instant.now()));
-            if (sync) {
-                channel.force(true);
-            }
-            if (!(condition.holdsFor(null) && Disk.version(target) == null && link())) {
+            draft.finish(size, Instant.now());
+            written = size;
+            draft.flush(sync);
+            if (!(condition.holdsFor(null) && !Files.exists(target) && link())) {
                 try (Store.Lock _ = KeyLock.take(target, sync)) {
                     if (!place(condition)) {
                         return false;
@@ -128,8 +108,8 @@ final class FileUpload implements Upload {
         }
     }
 
-    /// Gives the file its name, under the key's lock. Only a first value can appear meanwhile, because that takes
-    /// no lock.
+    /// Gives the file its name, under the key's lock. A first value may appear meanwhile, because that takes no
+    /// lock: so where there is none, a link is tried first even now.
     private boolean place(Condition condition) throws IOException {
         String version = Disk.version(target);
         if (version == null && condition.holdsFor(null)) {
@@ -141,20 +121,15 @@ final class FileUpload implements Upload {
         if (!condition.holdsFor(version)) {
             return false;
         }
-        // Network file systems report a full disk only here.
-        channel.close();
+        draft.close();
         Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
-        committed = true;
+        ended = true;
         return true;
     }
 
     /// Makes this the key's first value. A link fails if the name is taken, so it needs no lock. It also returns
     /// false where the file system has no links, and then every writer goes through the lock.
     private boolean link() throws IOException {
-        if (!sync) {
-            // Closing any descriptor makes a network file system report a full disk, and this one stays usable.
-            FileChannel.open(temporary, StandardOpenOption.WRITE).close();
-        }
         try {
             Files.createLink(target, temporary);
         } catch (FileSystemException | UnsupportedOperationException e) {
@@ -163,10 +138,7 @@ final class FileUpload implements Upload {
                 return false;
             }
         }
-        committed = true;
-        try (FileChannel _ = channel) {
-            Files.deleteIfExists(temporary);
-        }
+        discard();
         return true;
     }
 
@@ -179,19 +151,29 @@ final class FileUpload implements Upload {
     }
 
     private void checkOpen() {
-        if (committed) {
-            throw new IllegalStateException(target + ": this upload is committed already");
+        if (ended) {
+            throw new IllegalStateException(target + ": this upload is committed or closed already");
+        }
+    }
+
+    /// Closes first, or a network file system would keep the open file under another hidden name.
+    private void discard() throws IOException {
+        ended = true;
+        try {
+            draft.close();
+        } finally {
+            Files.deleteIfExists(temporary);
         }
     }
 
     @Override
     public void close() {
-        if (!committed) {
-            try (FileChannel _ = channel) {
-                Files.deleteIfExists(temporary);
-            } catch (IOException e) {
-                throw Disk.failure("delete", temporary, e);
+        try {
+            if (!ended) {
+                discard();
             }
+        } catch (IOException e) {
+            throw Disk.failure("delete", temporary, e);
         }
     }
 }

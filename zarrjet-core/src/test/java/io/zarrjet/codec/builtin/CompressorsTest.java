@@ -10,6 +10,7 @@ import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.io.memory.NativeBlock;
+import io.zarrjet.io.memory.Runs;
 import io.zarrjet.nd.DataType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -152,7 +153,7 @@ class CompressorsTest {
         assertThat(blocks.decodedSize()).isEqualTo(data.length);
         assertThat(blocks.blockSize()).isEqualTo(4096);
         MemorySegment last = arena.allocate(data.length % 4096);
-        blocks.decode(4, last);
+        blocks.decode(4, Runs.of(last));
         assertThat(last.toArray(Layouts.BYTE)).isEqualTo(Arrays.copyOfRange(data, 4 * 4096, data.length));
     }
 

@@ -1,7 +1,5 @@
 package io.zarrjet.store.file;
 
-import io.zarrjet.io.ValueChangedException;
-import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Transfers;
 import io.zarrjet.store.Snapshot;
 import java.io.EOFException;
@@ -21,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /// An open file. The descriptor pins the version, whatever is renamed over its path, and the size is taken once, so
 /// that later appends are not seen.
-final class FileSnapshot implements Snapshot {
+final class ChannelSnapshot implements Snapshot {
     private static final Set<StandardOpenOption> READING = Set.of(StandardOpenOption.READ);
 
     private final Path path;
@@ -30,14 +28,14 @@ final class FileSnapshot implements Snapshot {
     private final long size;
     private volatile @Nullable String version;
 
-    private FileSnapshot(Path path, FileChannel channel, BasicFileAttributes before, long size) {
+    private ChannelSnapshot(Path path, FileChannel channel, BasicFileAttributes before, long size) {
         this.path = path;
         this.channel = channel;
         this.before = before;
         this.size = size;
     }
 
-    static @Nullable FileSnapshot open(Path path) {
+    static @Nullable ChannelSnapshot open(Path path) {
         try {
             BasicFileAttributes before = Disk.stat(path);
             if (before == null || before.isDirectory()) {
@@ -48,7 +46,7 @@ final class FileSnapshot implements Snapshot {
             }
             FileChannel channel = FileChannel.open(path, READING);
             try {
-                return new FileSnapshot(path, channel, before, channel.size());
+                return new ChannelSnapshot(path, channel, before, channel.size());
             } catch (IOException e) {
                 channel.close();
                 throw e;
@@ -89,10 +87,8 @@ final class FileSnapshot implements Snapshot {
         Objects.checkFromIndexSize(position, into.byteSize(), size);
         try {
             Transfers.read(channel, position, into);
-        } catch (EOFException e) {
-            throw cutShort();
         } catch (IOException e) {
-            throw Disk.failure("read", path, e);
+            throw Disk.readFailure(path, e);
         }
     }
 
@@ -102,14 +98,10 @@ final class FileSnapshot implements Snapshot {
         for (long done = 0; done < length; ) {
             long moved = channel.transferTo(position + done, length - done, target);
             if (moved == 0 && channel.size() <= position + done) {
-                throw cutShort();
+                throw Disk.readFailure(path, new EOFException());
             }
             done += moved;
         }
-    }
-
-    private ZarrException cutShort() {
-        return new ValueChangedException("the file was cut short while it was read").at(path.toString());
     }
 
     @Override

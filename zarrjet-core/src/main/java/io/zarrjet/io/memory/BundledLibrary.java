@@ -1,8 +1,6 @@
-package io.zarrjet.codec.compress;
+package io.zarrjet.io.memory;
 
-import io.airlift.compress.v3.MalformedInputException;
-import io.zarrjet.io.memory.Downcall;
-import io.zarrjet.io.memory.Fallback;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,52 +12,61 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/// Loads the C libraries that come inside aircompressor's jar.
+/// Loads a C library that comes inside a jar, and looks up the functions that we call through [Downcall].
 ///
-/// Its own bindings link every function that it knows, each with a signature of its own, which costs more at start-up
-/// than decoding a small array does. We look up only the functions that we call, all through [Downcall].
-final class BundledLibrary {
+/// @param neighbour a class of that jar
+/// @param folder where the jar has a folder for each platform
+public record BundledLibrary(Class<?> neighbour, String folder, String name) {
     /// The system property that names a folder where the libraries are already unpacked.
     private static final String FOLDER = "zarrjet.natives";
 
-    private BundledLibrary() {}
+    /// Whether there is such a library for this platform.
+    public boolean exists() {
+        return platform() != null && (unpacked() != null || neighbour.getResource(resource()) != null);
+    }
 
-    /// The named functions of a library, in order, or null if it cannot be loaded here.
+    /// The named functions, in order, or null if the library cannot be loaded here.
     @SuppressWarnings("restricted")
-    static MemorySegment @Nullable [] functions(String library, String... names) {
-        String platform = platform();
-        if (platform == null) {
+    public MemorySegment @Nullable [] functions(String... names) {
+        if (platform() == null) {
             return null;
         }
         try {
             Downcall.link();
-            String file = System.mapLibraryName(library);
-            String folder = System.getProperty(FOLDER);
-            SymbolLookup symbols = folder != null && Files.isRegularFile(Path.of(folder, file))
-                    ? SymbolLookup.libraryLookup(Path.of(folder, file), Arena.global())
-                    : unpackAndLoad(platform, file);
+            Path unpacked = unpacked();
+            SymbolLookup symbols =
+                    unpacked == null ? unpackAndLoad() : SymbolLookup.libraryLookup(unpacked, Arena.global());
             MemorySegment[] functions = new MemorySegment[names.length];
             for (int i = 0; i < names.length; i++) {
                 functions[i] = symbols.findOrThrow(names[i]);
             }
             return functions;
         } catch (IOException | RuntimeException | LinkageError e) {
-            Fallback.warn("lib" + library, e);
+            Fallback.warn("lib" + name, e);
             return null;
         }
     }
 
+    private @Nullable Path unpacked() {
+        String natives = System.getProperty(FOLDER);
+        Path file = natives == null ? null : Path.of(natives, System.mapLibraryName(name));
+        return file != null && Files.isRegularFile(file) ? file : null;
+    }
+
+    private String resource() {
+        return folder + "/" + platform() + "/" + System.mapLibraryName(name);
+    }
+
     @SuppressWarnings("restricted")
-    private static SymbolLookup unpackAndLoad(String platform, String file) throws IOException {
-        String resource = "/aircompressor/" + platform + "/" + file;
-        try (InputStream in = MalformedInputException.class.getResourceAsStream(resource)) {
+    private SymbolLookup unpackAndLoad() throws IOException {
+        try (InputStream in = neighbour.getResourceAsStream(resource())) {
             if (in == null) {
-                throw new NoSuchFileException(resource);
+                throw new NoSuchFileException(resource());
             }
-            Path copy = Files.createTempFile("zarrjet-", file);
+            Path copy = Files.createTempFile("zarrjet-", System.mapLibraryName(name));
             try {
                 // Not a channel: an interrupt would close it, and leave the whole process on the slow path.
-                try (OutputStream out = new java.io.FileOutputStream(copy.toFile())) {
+                try (OutputStream out = new FileOutputStream(copy.toFile())) {
                     in.transferTo(out);
                 }
                 return SymbolLookup.libraryLookup(copy, Arena.global());

@@ -1,0 +1,86 @@
+package io.zarrjet.nd.strided;
+
+import io.zarrjet.io.memory.Kernels;
+import io.zarrjet.io.memory.Layouts;
+import io.zarrjet.io.memory.Lines;
+import java.lang.foreign.MemorySegment;
+
+/// Copies between boxes of one shape that follow each other along the rows of an array, and slots that each hold one.
+public final class StripCopy {
+    private static final int BAND_BYTES = 32 << 10;
+    private static final int CACHE_LINE = 64;
+
+    private final View box;
+    private final View slot;
+    private final int count;
+    private final int row;
+    private final long slotStride;
+
+    /// Keeps the compiler from dropping the loads.
+    @SuppressWarnings("unused")
+    private int loaded;
+
+    /// @param box the first box, whose rows are unbroken and of at least two elements
+    /// @param slot the first slot, in C order
+    public StripCopy(View box, View slot, int count, long slotStride) {
+        this.box = box;
+        this.slot = slot;
+        this.count = count;
+        this.row = (int) slot.strides()[slot.rank() - 2];
+        this.slotStride = slotStride;
+    }
+
+    public void gather() {
+        copy(true);
+    }
+
+    public void scatter() {
+        copy(false);
+    }
+
+    private void copy(boolean gather) {
+        Walk walk = new Walk(box, slot, false);
+        do {
+            Lines rows = new Lines(box.memory(), walk.from, walk.fromRow, walk.rows, (long) count * row);
+            if (!Kernels.copyStrip(
+                    rows, new Lines(slot.memory(), walk.to, slotStride, count, walk.rows * row), gather)) {
+                inJava(walk, gather);
+            }
+        } while (walk.next());
+    }
+
+    private void inJava(Walk walk, boolean gather) {
+        int band = gather ? Math.max(1, BAND_BYTES / (count * row)) : 1;
+        for (long top = 0; top < walk.rows; top += band) {
+            long inBox = walk.from + top * walk.fromRow;
+            long inSlot = walk.to + top * row;
+            if (gather) {
+                gather(inBox, walk.fromRow, inSlot, (int) Math.min(band, walk.rows - top));
+            } else {
+                Copy.rows(slot.memory(), inSlot, slotStride, box.memory(), inBox, row, count, row);
+            }
+        }
+    }
+
+    /// Copies a band: a few rows of all the boxes, which stay in the cache until each box has had its share.
+    ///
+    /// A short row's copy takes so many instructions that the processor waits for one cache miss at a time. So a
+    /// loop that does nothing else first loads a byte of each cache line, and has dozens of misses under way at
+    /// once.
+    private void gather(long inBox, long stride, long inSlot, int rows) {
+        for (int column = 0; column < count * row; column += CACHE_LINE) {
+            loaded += load(box.memory(), inBox + column, stride, rows);
+        }
+        for (long i = 0; i < count; i++) {
+            Copy.rows(box.memory(), inBox + i * row, stride, slot.memory(), inSlot + i * slotStride, row, rows, row);
+        }
+    }
+
+    private static int load(MemorySegment memory, long at, long stride, int rows) {
+        int sum = 0;
+        for (int row = 0; row < rows; row++) {
+            sum += memory.get(Layouts.BYTE, at + row * stride);
+        }
+        return sum;
+    }
+}

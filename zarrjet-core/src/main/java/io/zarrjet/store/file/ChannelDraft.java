@@ -1,0 +1,69 @@
+package io.zarrjet.store.file;
+
+import io.zarrjet.io.ByteSource;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/// A draft on any platform. Closing any descriptor of the file drops its lock, so each step that does takes it again.
+final class ChannelDraft implements Draft {
+    private final Path path;
+    private final FileChannel channel;
+    private @Nullable FileLock held;
+
+    ChannelDraft(Path path) throws IOException {
+        this.path = path;
+        this.channel = FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+    }
+
+    @Override
+    public boolean tryLock() {
+        try {
+            if (held != null) {
+                held.release();
+            }
+            held = channel.tryLock();
+            return held != null;
+        } catch (IOException | UnsupportedOperationException e) {
+            return true;
+        }
+    }
+
+    @Override
+    public void reserve(long size) {
+        // Java has no way to ask for this.
+    }
+
+    @Override
+    public void write(long position, ByteSource bytes) throws IOException {
+        bytes.transferTo(0, bytes.size(), channel.position(position));
+    }
+
+    @Override
+    public void finish(long size, Instant now) throws IOException {
+        channel.truncate(size);
+        Files.setLastModifiedTime(path, FileTime.from(now));
+        lock();
+    }
+
+    @Override
+    public void flush(boolean sync) throws IOException {
+        if (sync) {
+            channel.force(true);
+        } else {
+            FileChannel.open(path, StandardOpenOption.WRITE).close();
+            lock();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        channel.close();
+    }
+}

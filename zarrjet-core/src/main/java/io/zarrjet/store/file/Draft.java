@@ -1,0 +1,35 @@
+package io.zarrjet.store.file;
+
+import io.zarrjet.io.ByteSource;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.concurrent.locks.LockSupport;
+
+/// The open temporary file of a [FileUpload]. It is kept locked, so that a repair does not take it for one of the
+/// [Leftovers].
+sealed interface Draft extends Closeable permits ChannelDraft, LinuxDraft {
+    /// Returns false if somebody else holds the lock. Where files cannot be locked, a repair removes none, and this
+    /// returns true.
+    boolean tryLock();
+
+    /// Sets room aside, if that helps.
+    void reserve(long size);
+
+    void write(long position, ByteSource bytes) throws IOException;
+
+    /// Cuts the file to its size, and sets its time.
+    void finish(long size, Instant now) throws IOException;
+
+    /// Reports any failure that the file system has put off, as network file systems do with a full disk.
+    ///
+    /// @param sync whether to make the bytes durable as well
+    void flush(boolean sync) throws IOException;
+
+    /// A repair that looks at the file just now holds it for a moment.
+    default void lock() {
+        for (int tries = 0; !tryLock() && tries < 100; tries++) {
+            LockSupport.parkNanos(1_000_000);
+        }
+    }
+}

@@ -1,0 +1,234 @@
+package io.zarrjet.store.file;
+
+import io.zarrjet.io.memory.Downcall;
+import io.zarrjet.io.memory.Layouts;
+import io.zarrjet.io.memory.Libc;
+import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.io.memory.Segments;
+import java.io.EOFException;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
+/// The system calls on file descriptors of 64-bit Linux. Their constants and structures are alike on x86 and Arm.
+///
+/// A channel makes the same calls through some two hundred methods. With small chunks, running and compiling those
+/// takes longer than the kernel's own work.
+final class Linux {
+    /// Without `O_NONBLOCK`, opening a named pipe would wait for a writer.
+    static final int TO_READ = 0x80000 | 0x800 | 0x100; // O_CLOEXEC, O_NONBLOCK, O_NOCTTY
+
+    static final int TO_CREATE = 0x80000 | 0x80 | 0x40 | 1; // O_CLOEXEC, O_EXCL, O_CREAT, O_WRONLY
+
+    private static final int ANYONE_MAY_READ_AND_WRITE = 0b110_110_110;
+    private static final int AT_EMPTY_PATH = 0x1000;
+    private static final int STATX_TYPE_TIME_INODE_SIZE = 0x341;
+    private static final int STATX_BYTES = 256;
+    private static final int F_OFD_SETLK = 37;
+    private static final int F_WRLCK = 1;
+    private static final int F_DUPFD_CLOEXEC = 1030;
+    private static final long UTIME_OMIT = (1 << 30) - 2;
+    private static final long EXT4_MAGIC = 0xef53;
+    private static final int EINTR = 4;
+    private static final int EAGAIN = 11;
+
+    /// The first character that we might encode otherwise than Java does in a path.
+    private static final char DOUBTFUL =
+            "UTF-8".equals(System.getProperty("sun.jnu.encoding")) ? Character.MIN_SURROGATE : 0x80;
+
+    private static final @Nullable Linux INSTANCE = link();
+
+    private final MemorySegment open;
+    private final MemorySegment close;
+    private final MemorySegment statx;
+    private final MemorySegment pread;
+    private final MemorySegment pwrite;
+    private final MemorySegment fcntl;
+    private final MemorySegment fstatfs;
+    private final MemorySegment fallocate;
+    private final MemorySegment ftruncate;
+    private final MemorySegment futimens;
+    private final MemorySegment fsync;
+    private final MemorySegment errno;
+    private final MemorySegment strerror;
+
+    /// @param modified nanoseconds since 1970
+    record Status(long inode, long size, long modified) {}
+
+    private Linux(Libc libc) {
+        open = libc.find("open");
+        close = libc.find("close");
+        statx = libc.find("statx");
+        pread = libc.find("pread");
+        pwrite = libc.find("pwrite");
+        fcntl = libc.find("fcntl");
+        fstatfs = libc.find("fstatfs");
+        fallocate = libc.find("fallocate");
+        ftruncate = libc.find("ftruncate");
+        futimens = libc.find("futimens");
+        fsync = libc.find("fsync");
+        errno = libc.find("__errno_location");
+        strerror = libc.find("strerror");
+    }
+
+    /// Returns null wherever these calls are not to be had.
+    static @Nullable Linux get() {
+        return INSTANCE;
+    }
+
+    private static @Nullable Linux link() {
+        Libc libc = Libc.get();
+        try {
+            return libc == null ? null : new Linux(libc);
+        } catch (NoSuchElementException tooOld) {
+            return null;
+        }
+    }
+
+    /// Returns a descriptor, or -1 on any failure: a channel then opens the file, or says why it cannot.
+    int open(String absolutePath, int flags) {
+        if (isDoubtful(absolutePath)) {
+            return -1;
+        }
+        try (Scratch name =
+                copyOf(MemorySegment.ofArray(absolutePath.concat("\0").getBytes(StandardCharsets.UTF_8)))) {
+            return (int) call(open, name.segment().address(), flags, ANYONE_MAY_READ_AND_WRITE, 0);
+        }
+    }
+
+    private static boolean isDoubtful(String path) {
+        for (int i = 0; i < path.length(); i++) {
+            if (path.charAt(i) >= DOUBTFUL) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// Returns null unless the descriptor is known to be that of a regular file.
+    @Nullable
+    Status status(int descriptor) {
+        try (Scratch scratch = Scratch.take(STATX_BYTES + Long.BYTES)) {
+            MemorySegment fields = scratch.segment();
+            fields.set(Layouts.LONG, STATX_BYTES, 0);
+            long emptyPath = fields.address() + STATX_BYTES;
+            int wanted = STATX_TYPE_TIME_INODE_SIZE;
+            if ((int) Downcall.invoke(statx, descriptor, emptyPath, AT_EMPTY_PATH, wanted, fields.address(), 0, 0) != 0
+                    || (fields.get(Layouts.LONG, 0) & wanted) != wanted
+                    || (fields.get(Layouts.LONG, 28) & 0xf000) != 0x8000) { // S_IFMT, S_IFREG
+                return null;
+            }
+            long modified = fields.get(Layouts.LONG, 112) * 1_000_000_000 + (int) fields.get(Layouts.LONG, 120);
+            return new Status(fields.get(Layouts.LONG, 32), fields.get(Layouts.LONG, 40), modified);
+        }
+    }
+
+    /// @throws EOFException if the file ends first
+    void read(int descriptor, long position, MemorySegment into) throws IOException {
+        move(descriptor, position, into, true);
+    }
+
+    void write(int descriptor, long position, MemorySegment bytes) throws IOException {
+        move(descriptor, position, bytes, false);
+    }
+
+    private void move(int descriptor, long position, MemorySegment bytes, boolean reads) throws IOException {
+        MemorySegment in = reads ? MemorySegment.NULL : bytes;
+        MemorySegment out = reads ? bytes : MemorySegment.NULL;
+        MemorySegment function = reads ? pread : pwrite;
+        for (long done = 0; done < bytes.byteSize(); ) {
+            long rest = bytes.byteSize() - done;
+            long count = Downcall.invoke(
+                    in, out, function, descriptor, bytes.address() + done, rest, position + done, 0, 0, 0);
+            if (count == 0) {
+                throw new EOFException("the file ends at byte " + (position + done));
+            }
+            int error = count < 0 ? errno() : EINTR;
+            if (error != EINTR) {
+                throw failure(error);
+            }
+            done += Math.max(0, count);
+        }
+    }
+
+    /// Locks a whole file until this descriptor is closed, if it can be locked. Returns false if somebody else has
+    /// it.
+    boolean tryLock(int descriptor) {
+        try (Scratch flock = structure(F_WRLCK, 0, 0, 0)) {
+            return (int) call(fcntl, descriptor, F_OFD_SETLK, flock.segment().address(), 0) == 0 || errno() != EAGAIN;
+        }
+    }
+
+    /// Asks for a file's blocks in one go, which may make it up to `size` bytes long. A refusal does no harm.
+    ///
+    /// ext4 otherwise books each block as it is written, and writes the whole file out when it is renamed over
+    /// another. It alone is asked: some other file systems would stop compressing the file.
+    void reserve(int descriptor, long size) {
+        try (Scratch statfs = Scratch.take(STATX_BYTES)) {
+            if ((int) call(fstatfs, descriptor, statfs.segment().address(), 0, 0) == 0
+                    && statfs.segment().get(Layouts.LONG, 0) == EXT4_MAGIC) {
+                call(fallocate, descriptor, 0, 0, size);
+            }
+        }
+    }
+
+    void truncate(int descriptor, long size) throws IOException {
+        check(call(ftruncate, descriptor, size, 0, 0));
+    }
+
+    void setModified(int descriptor, long seconds, int nanos) throws IOException {
+        try (Scratch times = structure(0, UTIME_OMIT, seconds, nanos)) {
+            check(call(futimens, descriptor, times.segment().address(), 0, 0));
+        }
+    }
+
+    void sync(int descriptor) throws IOException {
+        check(call(fsync, descriptor, 0, 0, 0));
+    }
+
+    int duplicate(int descriptor) throws IOException {
+        return check(call(fcntl, descriptor, F_DUPFD_CLOEXEC, 0, 0));
+    }
+
+    void close(int descriptor) throws IOException {
+        check(call(close, descriptor, 0, 0, 0));
+    }
+
+    private static Scratch structure(long... words) {
+        return copyOf(MemorySegment.ofArray(words));
+    }
+
+    private static Scratch copyOf(MemorySegment bytes) {
+        Scratch scratch = Scratch.take(bytes.byteSize());
+        Segments.copy(bytes, 0, scratch.segment(), 0, bytes.byteSize());
+        return scratch;
+    }
+
+    private static long call(MemorySegment function, long a, long b, long c, long d) {
+        return Downcall.invoke(function, a, b, c, d, 0, 0, 0);
+    }
+
+    private int check(long result) throws IOException {
+        if ((int) result < 0) {
+            throw failure(errno());
+        }
+        return (int) result;
+    }
+
+    /// The JVM may have changed it since the call. So it words an error or repeats a call, and never excuses one.
+    @SuppressWarnings("restricted")
+    private int errno() {
+        return MemorySegment.ofAddress(call(errno, 0, 0, 0, 0))
+                .reinterpret(Integer.BYTES)
+                .get(Layouts.INT, 0);
+    }
+
+    @SuppressWarnings("restricted")
+    private IOException failure(int error) {
+        return new IOException(MemorySegment.ofAddress(call(strerror, error, 0, 0, 0))
+                .reinterpret(1024)
+                .getString(0));
+    }
+}

@@ -1,0 +1,15 @@
+package io.zarrjet.store.file;
+
+import io.zarrjet.io.memory.Downcall;
+import io.zarrjet.store.Store;
+import java.nio.file.Path;
+
+/// File stores that reach the system in a chosen way.
+public final class FileStores {
+    private FileStores() {}
+
+    public static Store open(Path folder, boolean direct) {
+        Downcall.link();
+        return new FileStore(folder, false, direct);
+    }
+}
