@@ -24,6 +24,11 @@ record LazySelection(StoredArray array, Resolved selection) implements SourceTil
     }
 
     @Override
+    public NdArray fillValue() {
+        return array.metadata().fill().readOnly();
+    }
+
+    @Override
     public void readInto(Region region, NdArray out) {
         Calls.read(array, selection.part(Resolved.of(region, shape()).bounds()), out, new Control(null));
     }

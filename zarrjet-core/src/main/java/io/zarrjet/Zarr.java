@@ -1,11 +1,13 @@
 package io.zarrjet;
 
+import io.zarrjet.engine.SourceChecks;
 import io.zarrjet.format.GroupMetadata;
 import io.zarrjet.format.Json;
 import io.zarrjet.format.Opening;
 import io.zarrjet.format.draft.ArrayDraft;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
 import io.zarrjet.store.Store;
 import java.nio.file.Path;
 
@@ -121,12 +123,16 @@ public final class Zarr {
         return new ArrayBuilder(new ArrayDraft(type, shape.clone()));
     }
 
-    /// Starts to describe a new array of a source's type and shape, and reads no data. From a [ZarrArray] it also
-    /// takes the format, chunks, shards, codecs, fill value, key encoding, dimension names and attributes.
+    /// Starts to describe a new array of a source's type, shape and [ArraySource#fillValue], and reads no data.
+    /// From a [ZarrArray] it also takes the format, chunks, shards, codecs, key encoding, dimension names and
+    /// attributes.
     public static ArrayBuilder newArrayLike(ArraySource source) {
-        return source instanceof ZarrArray array
-                ? new ArrayBuilder(ArrayDraft.like(array.node().array()))
-                : newArray(source.dataType(), source.shape());
+        if (source instanceof ZarrArray array) {
+            return new ArrayBuilder(ArrayDraft.like(array.node().array()));
+        }
+        ArrayBuilder builder = newArray(source.dataType(), source.shape());
+        NdArray fill = SourceChecks.fillOf(source);
+        return fill == null ? builder : builder.fillValue(fill);
     }
 
     /// Creates a Zarr v3 group at a path or URL.

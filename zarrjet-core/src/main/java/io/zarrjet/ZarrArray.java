@@ -69,6 +69,7 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
 
     /// The value of elements that were never written, as a read-only array of rank 0. Where the metadata leaves it
     /// undefined, it is zero or the empty string.
+    @Override
     public NdArray fillValue() {
         return node().array().fill().readOnly();
     }

@@ -4,6 +4,7 @@ import io.zarrjet.copy.job.Fingerprint;
 import io.zarrjet.copy.job.Places;
 import io.zarrjet.copy.job.Source;
 import io.zarrjet.copy.plan.SourceArray;
+import io.zarrjet.engine.SourceChecks;
 import io.zarrjet.format.Json;
 import io.zarrjet.format.Limits;
 import io.zarrjet.io.StoreException;
@@ -20,7 +21,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -88,8 +88,7 @@ final class ForeignSources {
         @Override
         public long @Nullable [] blockShape() {
             long[] shape = file.shape();
-            int[] reversed = new int[shape.length];
-            Arrays.setAll(reversed, axis -> shape.length - 1 - axis);
+            int[] reversed = Shapes.reversed(shape.length);
             long most = Math.max(1, SLAB_BYTES / dataType().itemSize());
             return Shapes.size(shape) <= most
                     ? null
@@ -131,7 +130,7 @@ final class ForeignSources {
                                         array.values(),
                                         array.attributes(),
                                         Collections.<@Nullable String>unmodifiableList(array.dimensionNames()),
-                                        array.fillValue(),
+                                        SourceChecks.fillOf(array.values()),
                                         array.values().blockShape()));
             case SourceNode.Group group -> {
                 source.groups().put(path, new Source.Group(Json.copyOf(group.attributes()), false));

@@ -34,31 +34,26 @@ public sealed interface SourceNode {
         }
     }
 
-    /// An array. A copy honours the [ArraySource#blockShape], [ArraySource#isSequential] and
-    /// [ArraySource#dataRegions] of its values.
+    /// An array. A copy honours the [ArraySource#blockShape], [ArraySource#isSequential],
+    /// [ArraySource#dataRegions] and [ArraySource#fillValue] of its values.
     final class Array implements SourceNode {
         private final ArraySource values;
         private final Map<String, ? extends @Nullable Object> attributes;
         private final List<? extends @Nullable String> dimensionNames;
-        private final @Nullable Object fillValue;
 
-        /// An array with no attributes, names or fill value.
+        /// An array with no attributes or dimension names.
         public Array(ArraySource values) {
-            this(values, Map.of(), List.of(), null);
+            this(values, Map.of(), List.of());
         }
 
         /// The map and the list are not copied, and must not change while a copy is open.
-        ///
-        /// @param fillValue what [io.zarrjet.ArrayBuilder#fillValue] takes, or null for the type's default
         public Array(
                 ArraySource values,
                 Map<String, ? extends @Nullable Object> attributes,
-                List<? extends @Nullable String> dimensionNames,
-                @Nullable Object fillValue) {
+                List<? extends @Nullable String> dimensionNames) {
             this.values = values;
             this.attributes = attributes;
             this.dimensionNames = dimensionNames;
-            this.fillValue = fillValue;
         }
 
         /// The elements.
@@ -74,11 +69,6 @@ public sealed interface SourceNode {
         /// A name or null for each axis, or an empty list.
         public List<? extends @Nullable String> dimensionNames() {
             return dimensionNames;
-        }
-
-        /// The value outside the data regions, or null for the type's default.
-        public @Nullable Object fillValue() {
-            return fillValue;
         }
     }
 }

@@ -24,6 +24,8 @@ public final class SourceTiles {
     private final long @Nullable [] block;
     private final int @Nullable [] axes;
     private final @Nullable RegionLookup data;
+    /// What stands outside the data regions.
+    private final View fill;
 
     /// A source that is an array in a store, and so is sure to fill all that it is given.
     public interface Remote extends ArraySource {
@@ -44,15 +46,15 @@ public final class SourceTiles {
         whole = Region.ofShape(selection.shape());
         axes = selection.boxAxes();
         long[] preferred = source.blockShape();
-        if (preferred != null
-                && (preferred.length != whole.rank() || Arrays.stream(preferred).anyMatch(edge -> edge < 1))) {
-            throw new IllegalArgumentException("a source of shape " + Arrays.toString(whole.shape())
-                    + " cannot have blocks of " + Arrays.toString(preferred));
+        if (preferred != null) {
+            SourceChecks.checkBlock(preferred, whole.shape());
         }
         boolean byLeaf = preferred == null && !source.isSequential() && axes != null;
         block = preferred != null || byLeaf ? preferred : Shapes.slab(whole.shape(), Math.max(1, maxElements));
         List<Region> regions = source.dataRegions();
         data = regions == null ? null : new RegionLookup(regions, whole);
+        View own = regions == null ? null : SourceChecks.fillOf(source);
+        fill = own == null ? array.metadata().fill() : own.as(array.metadata().type());
     }
 
     /// Whether the selection is a box that the source fills front to back.
@@ -95,7 +97,6 @@ public final class SourceTiles {
         if (data == null) {
             return pullAll(tile, out);
         }
-        View fill = array.metadata().fill();
         List<Region> parts = data.within(tile);
         if (parts.isEmpty()) {
             return fill.broadcastTo(out.extents());

@@ -31,8 +31,16 @@ public interface ArraySource {
     }
 
     /// The regions that hold data, which must not overlap, or null if all of the array does. A write pulls nothing
-    /// outside them, and gives the rest the destination's fill value.
+    /// outside them, and gives the rest the [#fillValue], or without one, the destination's.
     default @Nullable List<Region> dataRegions() {
+        return null;
+    }
+
+    /// The value of elements that were never written, as an array of this type and rank 0, or null for none.
+    ///
+    /// A new array that is made like this source, and a copy of it, take it as their fill value. In an array with
+    /// another fill value, a write stores this one outside the [#dataRegions].
+    default @Nullable NdArray fillValue() {
         return null;
     }
 }

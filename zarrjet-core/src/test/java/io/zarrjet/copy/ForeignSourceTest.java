@@ -40,10 +40,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ForeignSourceTest {
     /// Values that note what is pulled.
     private record Watched(
-            NdArray values, long[] blockShape, boolean isSequential, List<Region> dataRegions, List<Region> pulled)
+            NdArray values,
+            long[] blockShape,
+            boolean isSequential,
+            List<Region> dataRegions,
+            NdArray fillValue,
+            List<Region> pulled)
             implements ArraySource {
         Watched(NdArray values, long[] blockShape, boolean sequential, List<Region> data) {
-            this(values, blockShape, sequential, data, Collections.synchronizedList(new ArrayList<>()));
+            this(values, blockShape, sequential, data, null, Collections.synchronizedList(new ArrayList<>()));
+        }
+
+        Watched withFill(NdArray fill) {
+            return new Watched(values, blockShape, isSequential, dataRegions, fill, pulled);
         }
 
         @Override
@@ -102,8 +111,9 @@ class ForeignSourceTest {
     @Test
     void unwrittenRegionsAreNotPulledAndStayAbsent() {
         Region data = Region.of(new long[] {3, 2}, new long[] {2, 3});
-        Watched source = new Watched(ramp(12, 8), null, false, List.of(data));
-        SourceNode.Array leaf = new SourceNode.Array(source, Map.of("unit", 2.5), List.of("y", "x"), -1);
+        Watched source =
+                new Watched(ramp(12, 8), null, false, List.of(data)).withFill(NdArray.scalar(DataType.INT32, -1));
+        SourceNode.Array leaf = new SourceNode.Array(source, Map.of("unit", 2.5), List.of("y", "x"));
         SourceNode tree =
                 new SourceNode.Group(Map.of("a", 1), Map.of("g", new SourceNode.Group(Map.of(), Map.of("e", leaf))));
         ZarrGroup root = (ZarrGroup) run(tree, KEEP.withChunks("y=4,x=8"));
@@ -115,6 +125,21 @@ class ForeignSourceTest {
         assertThat(copy.attributes()).containsEntry("unit", 2.5);
         assertThat(copy.dimensionNames()).containsExactly("y", "x");
         assertThat(root.attributes()).containsEntry("a", 1L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, 2", "2, 4"})
+    void gapsAreStoredWhereTheFormatCannotSpellTheirValue(int zarrFormat, int storedKeys) {
+        int marked = 0x7fc00123;
+        Region data = Region.of(new long[] {3}, new long[] {1});
+        Watched source = new Watched(ramp(6).as(DataType.FLOAT32), null, false, List.of(data))
+                .withFill(NdArray.scalar(DataType.INT32, marked).as(DataType.FLOAT32));
+        ZarrArray copy =
+                (ZarrArray) run(new SourceNode.Array(source), KEEP.withChunks(2).withZarrFormat(zarrFormat));
+        assertThat(source.pulled).containsExactly(data);
+        assertThat(copy.read().as(DataType.INT32).toIntArray())
+                .containsExactly(marked, marked, marked, (int) ramp(6).getLong(3), marked, marked);
+        assertThat(keys(copy.store())).filteredOn(key -> !key.equals(".zattrs")).hasSize(storedKeys);
     }
 
     @Test

@@ -22,6 +22,7 @@ final class CountingSource implements ArraySource {
     long[] block;
     boolean sequential;
     List<Region> data;
+    NdArray fill;
     Consumer<Region> beforePull = _ -> {};
 
     CountingSource(NdArray values) {
@@ -51,6 +52,11 @@ final class CountingSource implements ArraySource {
     @Override
     public List<Region> dataRegions() {
         return data;
+    }
+
+    @Override
+    public NdArray fillValue() {
+        return fill;
     }
 
     @Override

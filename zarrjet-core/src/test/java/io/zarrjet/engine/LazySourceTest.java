@@ -5,6 +5,7 @@ import static io.zarrjet.engine.WriteCostTest.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.zarrjet.ArrayBuilder;
 import io.zarrjet.Compressor;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
@@ -91,6 +92,55 @@ class LazySourceTest {
         source.assertPulledOnce();
         assertThat(array.read("::5").toByteArray()).containsExactly(9, 9, 9, 2, 2, 9, 9, 9);
         assertThat(array.counters().storeWrites()).isEqualTo(4 + 2);
+    }
+
+    /// Forty elements, of which only those from 15 to 24 were written.
+    private static CountingSource sparse(NdArray written, NdArray fill) {
+        CountingSource source = new CountingSource(written.broadcastTo(40));
+        source.data = List.of(Region.of(new long[] {15}, new long[] {10}));
+        source.fill = fill;
+        return source;
+    }
+
+    @Test
+    void anArrayLikeASourceHasItsFillValueAndStoresNoGap() {
+        CountingSource source = sparse(NdArray.scalar(DataType.STRING, "a"), NdArray.scalar(DataType.STRING, "?"));
+        ZarrArray array = Zarr.newArrayLike(source).chunks(10).create(Store.memory());
+        array.write(source);
+        assertThat(array.read("::5").toStringArray()).containsExactly("?", "?", "?", "a", "a", "?", "?", "?");
+        assertThat(array.counters().storeWrites()).isEqualTo(2);
+        assertThat(Zarr.newArrayLike(array.select("3:7"))
+                        .create(Store.memory())
+                        .fillValue()
+                        .getString())
+                .isEqualTo("?");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void gapsKeepTheSourcesFillValueInAnArrayWithAnother(boolean sharded) {
+        ArrayBuilder builder = Zarr.newArray(DataType.UINT8, 80).chunks(10).fillValue(9);
+        ZarrArray array = (sharded ? builder.shards(20) : builder).create(Store.memory());
+        CountingSource source = sparse(NdArray.scalar(DataType.INT8, 2), NdArray.scalar(DataType.INT8, -1));
+        array.write(":40", source);
+        source.assertPulledOnce();
+        array.write("79:39:-1", source);
+        array.append(0, source);
+        for (String part : List.of(":40:5", "79:39:-5", "80::5")) {
+            assertThat(array.read(part).toIntArray()).containsExactly(255, 255, 255, 2, 2, 255, 255, 255);
+        }
+    }
+
+    @Test
+    void aFillValueOfAnotherTypeOrRankIsRefused() {
+        ZarrArray array = bytes(40).create(Store.memory());
+        for (NdArray fill : List.of(NdArray.scalar(DataType.INT16, 1), NdArray.of(new byte[] {1}))) {
+            CountingSource source = sparse(NdArray.scalar(DataType.INT8, 2), fill);
+            String message = "the fill value of a source of int8 must have that type and rank 0, but is " + fill;
+            assertThatThrownBy(() -> Zarr.newArrayLike(source)).hasMessage(message);
+            assertThatThrownBy(() -> array.write(source)).hasMessage(message);
+        }
+        assertThat(array.counters().storeWrites()).isZero();
     }
 
     @Test

@@ -2,7 +2,6 @@ package io.zarrjet.openpmd;
 
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.nd.ArraySource;
-import io.zarrjet.nd.NdArray;
 import io.zarrjet.openpmd.hdf5.Hdf5Node;
 import io.zarrjet.openpmd.tree.Dataset;
 import io.zarrjet.openpmd.tree.Node;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /// ```java
 /// try (Hdf5File file = Hdf5File.open(Path.of("scan.h5"))) {
 ///     ArraySource volume = file.dataset("entry/data");
-///     Zarr.newArrayLike(volume).fillValue(file.fillValue("entry/data")).create("scan.zarr").write(volume);
+///     Zarr.newArrayLike(volume).create("scan.zarr").write(volume);
 /// }
 /// ```
 public final class Hdf5File implements AutoCloseable {
@@ -57,32 +56,22 @@ public final class Hdf5File implements AutoCloseable {
         return node(path).attributes();
     }
 
-    /// A dataset, readable until this file is closed. What was never written reads as its [#fillValue].
-    /// A write to a Zarr array leaves those parts out, so give the array that fill value.
+    /// A dataset, readable until this file is closed. What was never written reads as its [ArraySource#fillValue].
     ///
     /// @throws io.zarrjet.io.UnsupportedFeatureException if no [io.zarrjet.nd.DataType] fits it. An unsupported
     ///     filter fails only the reads that need it.
     public ArraySource dataset(String path) {
-        return values(path);
-    }
-
-    /// A dataset's value outside its [ArraySource#dataRegions], as a new array of rank 0.
-    public NdArray fillValue(String path) {
-        return Dataset.readAll(values(path).fill());
-    }
-
-    /// The array data read so far.
-    public ReadCounts counts() {
-        return new ReadCounts(session.blocks(), session.bytes());
-    }
-
-    private Dataset values(String path) {
         Node node = node(path);
         Dataset dataset = node.dataset();
         if (dataset == null) {
             throw new NodeNotFoundException("is a group, not a dataset; it holds " + node.names()).at(node.location());
         }
         return dataset;
+    }
+
+    /// The array data read so far.
+    public ReadCounts counts() {
+        return new ReadCounts(session.blocks(), session.bytes());
     }
 
     private Node node(String path) {

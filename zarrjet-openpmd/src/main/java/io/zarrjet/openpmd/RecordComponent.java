@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /// One array of a mesh or of a particle record, as it is stored: without [#unitSI] applied.
 ///
 /// Only the written blocks that meet a region are read. All else is NaN, or 0 for integers, unless the file names a
-/// fill value of its own. A write to a Zarr array leaves those parts out, so give the array this [#fillValue].
+/// fill value of its own.
 public final class RecordComponent implements ArraySource {
     private final Node node;
     final Dataset values;
@@ -72,8 +72,9 @@ public final class RecordComponent implements ArraySource {
     }
 
     /// The value outside the [#dataRegions], as a new array of rank 0.
+    @Override
     public NdArray fillValue() {
-        return Dataset.readAll(values.fill());
+        return values.fillValue();
     }
 
     /// Reads all elements into a new array.

@@ -89,16 +89,20 @@ class ConversionTest {
     }
 
     @Test
-    void anArrayWithAComponentsFillValueKeepsWhatWasNeverWritten() throws IOException {
+    void whatWasNeverWrittenStaysNaNInAnyArray() throws IOException {
         Path file = Files.writeString(folder.resolve("template.json"), """
                 {"attributes": {"openPMD": "1.1.0", "meshesPath": "meshes/"},
                  "data": {"0": {"meshes": {"rho": {"extent": [2], "datatype": "FLOAT"}}}}}
                 """);
         try (Series series = Series.open(file.toString())) {
             RecordComponent rho = series.iteration(0).mesh("rho").component("");
-            ZarrArray array = Zarr.newArrayLike(rho).fillValue(rho.fillValue()).create(Store.memory());
+            ZarrArray array = Zarr.newArrayLike(rho).create(Store.memory());
             array.write(rho);
             assertThat(array.read().toFloatArray()).containsExactly(Float.NaN, Float.NaN);
+            assertThat(array.counters().storeWrites()).isZero();
+            ZarrArray zeros = Zarr.newArray(rho.dataType(), 2).create(Store.memory());
+            zeros.write(rho);
+            assertThat(zeros.read().toFloatArray()).containsExactly(Float.NaN, Float.NaN);
         }
     }
 

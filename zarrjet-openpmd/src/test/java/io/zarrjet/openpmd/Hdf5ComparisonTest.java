@@ -140,7 +140,7 @@ class Hdf5ComparisonTest {
                             List.of(1.0, 2.0)));
             assertThat(read(file.dataset("scan/texts"), Region.ofShape(2, 2)).toStringArray())
                     .containsExactly("α", "", "b", "cc");
-            assertThat(file.fillValue("scan/image").getLong()).isEqualTo(-1L);
+            assertThat(file.dataset("scan/image").fillValue().getLong()).isEqualTo(-1L);
         }
     }
 

@@ -33,7 +33,8 @@ final class ForeignRead {
         this.lanes = lanes;
         source = ((SourceArray.Foreign) stage.transfer().from()).values();
         window = stage.transfer().window();
-        fill = stage.transfer().to().metadata().fill();
+        fill = Objects.requireNonNullElse(
+                stage.transfer().from().fill(), stage.transfer().to().metadata().fill());
         data = presence instanceof Presence.InRegions regions ? regions.lookup() : null;
     }
 

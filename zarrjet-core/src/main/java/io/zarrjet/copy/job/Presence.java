@@ -52,7 +52,11 @@ sealed interface Presence {
             List<Region> data = foreign.values().dataRegions();
             return data == null
                     ? Everywhere.ALL
-                    : new InRegions(transfer.window(), data, new RegionLookup(data, Region.ofShape(foreign.shape())));
+                    : new InRegions(
+                            transfer.window(),
+                            data,
+                            new RegionLookup(data, Region.ofShape(foreign.shape())),
+                            transfer.keepsFill());
         }
         return transfer.keepsFill() ? Everywhere.UNKNOWN : Everywhere.ALL;
     }
@@ -115,16 +119,19 @@ sealed interface Presence {
         }
     }
 
-    record InRegions(Window window, List<Region> regions, RegionLookup lookup) implements Presence {
+    /// @param keepsFill false if the gaps must be stored too, because the copy has another fill value
+    record InRegions(Window window, List<Region> regions, RegionLookup lookup, boolean keepsFill) implements Presence {
         @Override
         public boolean meets(Region region) {
-            return !lookup.within(window.inSource(region)).isEmpty();
+            return !keepsFill || !lookup.within(window.inSource(region)).isEmpty();
         }
 
         @Override
         public boolean visit(Consumer<Region> visitor) {
-            regions.forEach(visitor);
-            return true;
+            if (keepsFill) {
+                regions.forEach(visitor);
+            }
+            return keepsFill;
         }
     }
 

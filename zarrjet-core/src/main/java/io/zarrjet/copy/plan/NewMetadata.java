@@ -106,6 +106,13 @@ public final class NewMetadata {
             case SourceArray.InStore zarr -> like(zarr.array(), window);
             case SourceArray.Foreign foreign -> like(foreign, window);
         };
+        if (zarrFormat == 2
+                && draft.fill != null
+                && draft.type.kind() == DataType.Kind.FLOAT
+                && Double.isNaN(draft.fill.getDouble())) {
+            // Version 2 has only the plain NaN. With any other, absent chunks are stored, so that no bit changes.
+            draft.fill = FillReader.fromCaller(draft.type, "NaN");
+        }
         draft.dimensionNames = window.keptNames(source.dimensionNames());
         draft.codecs.compressors = choices.compressors();
         if (zarrFormat == 2 || (draft.shape.length == 0 && window.dropsAxes())) {
@@ -125,12 +132,6 @@ public final class NewMetadata {
         draft.prefixedKeys = model.zarrFormat() == zarrFormat ? draft.prefixedKeys : null;
         draft.separator =
                 model.zarrFormat() == zarrFormat ? source.node().chunkKeys().separator() : null;
-        if (zarrFormat == 2
-                && model.type().kind() == DataType.Kind.FLOAT
-                && Double.isNaN(model.fill().getDouble())) {
-            // Version 2 has only the plain NaN. With any other, absent chunks are stored, so that no bit changes.
-            draft.fill = FillReader.fromCaller(model.type(), "NaN");
-        }
         if (window.dropsAxes() || (!window.isAll() && !model.grid().isRegular())) {
             long[] outer = window.kept(model.grid().largestChunk());
             if (draft.shards != null) {
@@ -147,8 +148,7 @@ public final class NewMetadata {
 
     private static ArrayDraft like(SourceArray.Foreign source, Window window) {
         ArrayDraft draft = new ArrayDraft(source.type(), window.shape());
-        Object fill = source.fillValue();
-        draft.fill = fill == null ? null : FillReader.fromCaller(source.type(), fill);
+        draft.fill = source.fill();
         draft.attributes = Json.copyOf(source.attributes());
         if (source.block() != null) {
             long[] block = window.kept(source.block());

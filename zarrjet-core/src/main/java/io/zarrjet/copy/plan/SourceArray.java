@@ -1,8 +1,10 @@
 package io.zarrjet.copy.plan;
 
+import io.zarrjet.engine.SourceChecks;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.strided.View;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +17,10 @@ public sealed interface SourceArray {
     long[] shape();
 
     List<@Nullable String> dimensionNames();
+
+    /// The value of what is absent, or null if the source leaves that to the copy.
+    @Nullable
+    View fill();
 
     /// A Zarr array.
     record InStore(StoredArray array) implements SourceArray {
@@ -32,17 +38,23 @@ public sealed interface SourceArray {
         public List<@Nullable String> dimensionNames() {
             return array.metadata().dimensionNames();
         }
+
+        @Override
+        public View fill() {
+            return array.metadata().fill();
+        }
     }
 
     /// Values from anywhere else.
     ///
     /// @param dimensionNames a name or null for each axis, or empty
+    /// @param fill null if the values have none
     /// @param block the preferred shape of a read, or null
     record Foreign(
             ArraySource values,
             Map<String, ? extends @Nullable Object> attributes,
             List<@Nullable String> dimensionNames,
-            @Nullable Object fillValue,
+            @Nullable View fill,
             long @Nullable [] block)
             implements SourceArray {
         public Foreign {
@@ -55,10 +67,7 @@ public sealed interface SourceArray {
         }
 
         private static long[] inside(long[] block, long[] shape) {
-            if (block.length != shape.length || Arrays.stream(block).anyMatch(edge -> edge < 1)) {
-                throw new IllegalArgumentException("a source of shape " + Arrays.toString(shape)
-                        + " cannot have blocks of " + Arrays.toString(block));
-            }
+            SourceChecks.checkBlock(block, shape);
             long[] inside = new long[shape.length];
             Arrays.setAll(inside, axis -> Math.min(block[axis], Math.max(1, shape[axis])));
             return inside;

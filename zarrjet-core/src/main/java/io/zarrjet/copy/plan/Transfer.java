@@ -4,6 +4,7 @@ import io.zarrjet.codec.chain.ShardCodec;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.strided.Fill;
+import io.zarrjet.nd.strided.View;
 import org.jspecify.annotations.Nullable;
 
 /// One array of a copy: where it comes from, and the array that it becomes, whose metadata is not stored yet.
@@ -26,8 +27,8 @@ public record Transfer(String path, SourceArray from, Window window, StoredArray
     /// Whether what is absent in the source may be absent in the copy. A format may be unable to spell the source's
     /// fill value bit for bit.
     public boolean keepsFill() {
-        return !(from instanceof SourceArray.InStore zarr)
-                || Fill.isAll(zarr.array().metadata().fill(), to.metadata().fill());
+        View fill = from.fill();
+        return fill == null || Fill.isAll(fill, to.metadata().fill());
     }
 
     /// The shard codec of an array, or null if it has no inner chunks that can be handled by themselves.

@@ -126,8 +126,7 @@ final class Hdf5Hierarchy {
         return new SourceNode.Array(
                 Arrays.equals(shape, values.shape()) ? values : new Padded(values, shape),
                 withEncodedFill(attributes(member), values.dataType()),
-                names.stream().allMatch(Objects::isNull) ? List.of() : names,
-                values.fill().get());
+                names.stream().allMatch(Objects::isNull) ? List.of() : names);
     }
 
     /// In Zarr v3, xarray needs the `_FillValue` of bytes or floats in Base64, and a float as a double.

@@ -18,6 +18,11 @@ final class Padded extends Dataset {
     }
 
     @Override
+    public NdArray fill() {
+        return stored.fill();
+    }
+
+    @Override
     public long @Nullable [] blockShape() {
         return stored.blockShape();
     }
@@ -31,7 +36,7 @@ final class Padded extends Dataset {
     @Override
     protected void read(Region region, NdArray out) {
         if (!bounds.contains(region)) {
-            out.copyFrom(stored.fill());
+            out.copyFrom(fill());
         }
         Region part = region.intersect(bounds);
         if (!part.isEmpty()) {

@@ -51,10 +51,7 @@ final class SeriesHierarchy {
         Dataset values = node.dataset();
         if (values != null) {
             return new SourceNode.Array(
-                    values,
-                    node.attributes(),
-                    axes.size() == values.shape().length ? axes : List.of(),
-                    values.fill().get());
+                    values, node.attributes(), axes.size() == values.shape().length ? axes : List.of());
         }
         Map<String, SourceNode> children = new LinkedHashMap<>();
         node.names().forEach(name -> children.put(name, convert(node.require("member", name), axes)));

@@ -77,6 +77,12 @@ public abstract class Dataset implements ArraySource {
         return blank(type);
     }
 
+    /// A copy of the [#fill], which the caller may change.
+    @Override
+    public final NdArray fillValue() {
+        return readAll(fill());
+    }
+
     /// On the first axis, the first index from `index` on at which two reads can meet without doing any work twice.
     public long nextCut(long index) {
         return index;
