@@ -7,7 +7,6 @@ import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.Box;
-import io.zarrjet.nd.select.Regions;
 import io.zarrjet.nd.strided.Fill;
 import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.nd.strided.View;
@@ -25,9 +24,7 @@ final class PendingChunk implements AutoCloseable {
     private final Shelf shelf;
     private final Work work;
 
-    /// Disjoint boxes that hold all that has come, merged where they can be.
-    private final List<Region> have = new ArrayList<>(1);
-
+    private final Coverage have;
     /// Boxes that are still in the caller's memory.
     private final List<Box> incoming = new ArrayList<>(1);
 
@@ -41,6 +38,7 @@ final class PendingChunk implements AutoCloseable {
         this.bounds = bounds;
         this.shelf = shelf;
         this.work = work;
+        have = new Coverage(codec.layout().shape());
         missing = Shapes.size(bounds);
     }
 
@@ -59,25 +57,7 @@ final class PendingChunk implements AutoCloseable {
     /// Notes a box, and returns how many of its elements had not come before.
     long add(Box box) {
         incoming.add(box);
-        List<Region> fresh = List.of(box.bounds());
-        for (Region old : have) {
-            if (!old.intersect(box.bounds()).isEmpty()) {
-                fresh = fresh.stream()
-                        .flatMap(region -> Regions.subtract(region, old).stream())
-                        .toList();
-            }
-        }
-        long count = 0;
-        for (Region region : fresh) {
-            count += region.size();
-            Region merged = region;
-            while (!have.isEmpty()
-                    && Regions.hull(have.getLast(), merged).size()
-                            == have.getLast().size() + merged.size()) {
-                merged = Regions.hull(have.removeLast(), merged);
-            }
-            have.add(merged);
-        }
+        long count = have.add(box.bounds());
         missing -= count;
         return count;
     }
@@ -107,9 +87,9 @@ final class PendingChunk implements AutoCloseable {
         }
         ChunkLayout layout = codec.layout();
         View inMemory = place == null ? null : place.inMemory();
-        if (inMemory != null && (missing == 0 || have.size() == 1)) {
+        Region all = have.asBox();
+        if (inMemory != null && all != null) {
             shelve();
-            Region all = missing == 0 ? Region.ofShape(bounds) : have.getFirst();
             return codec.encode(old, new Box(all.start(), inMemory.box(all)), bounds, out, work);
         }
         Scratch scratch = work.scratch(layout.byteSize());
@@ -121,7 +101,7 @@ final class PendingChunk implements AutoCloseable {
                 Fill.with(layout.fill(), whole);
             }
             if (place != null) {
-                place.copyTo(whole, have);
+                place.copyTo(whole, have.regions());
             }
             for (Box box : incoming) {
                 box.send(whole);
