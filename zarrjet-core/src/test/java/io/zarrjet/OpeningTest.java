@@ -79,6 +79,10 @@ class OpeningTest {
         ZarrArray unsure = Zarr.openArray(store, ZarrOptions.readWrite());
         assertThat(unsure.read("13:15, 9").toIntArray()).containsExactly(7, 0x78787878);
         assertThatThrownBy(() -> unsure.fill(Selection.parse("14, 9"), 1)).hasMessageContaining("dimension_separator");
+        try (var raw = unsure.chunks().readBytes(7, 3)) {
+            assertThat(raw.size()).isEqualTo(24);
+        }
+        assertThatThrownBy(() -> unsure.chunks().delete(7, 3)).hasMessageContaining("dimension_separator");
 
         Zarr.openArray(store.with("19/19", "x"), ZarrOptions.readWrite()).fill(Selection.parse("0, 0"), 1);
         assertThat(store.keys()).containsExactly(".zarray", "0/0", "19/19", "7/3");

@@ -37,7 +37,11 @@ public final class StoredBytes {
     public StoredBytes(StoredArray array, boolean inner) {
         this.array = array;
         this.inner = inner;
-        this.work = array.writing(new Control(null), false);
+        this.work = array.reading(new Control(null), false);
+    }
+
+    private Work writing() {
+        return array.writing(new Control(null), false);
     }
 
     private long[] cellOf(long[] index) {
@@ -81,10 +85,10 @@ public final class StoredBytes {
         long[] cell = cellOf(index);
         if (inner && array.codec(cell) instanceof ShardCodec codec) {
             int[] number = {codec.numberOf(Shapes.minus(index, firstInner(cell)))};
-            new ShardUpdate(array, cell, work).run(InnerChanges.ofBytes(number, _ -> bytes));
+            new ShardUpdate(array, cell, writing()).run(InnerChanges.ofBytes(number, _ -> bytes));
             return;
         }
-        try (Output out = new Output(array, cell, work)) {
+        try (Output out = new Output(array, cell, writing())) {
             out.commit(InnerChanges.put(bytes, out.sink()), Condition.ALWAYS);
         }
     }
@@ -141,11 +145,12 @@ public final class StoredBytes {
 
     /// Compacts every shard that needs it, and returns the bytes freed.
     public long compact() {
+        Work writing = writing();
         AtomicLong freed = new AtomicLong();
         try (Stream<long[]> cells = list()) {
-            Batches.forEach(cells, array, work, cell -> {
-                try (Allowance.Share _ = ArrayWrite.admit(array, false, work)) {
-                    freed.addAndGet(new ShardUpdate(array, cell, work).compact());
+            Batches.forEach(cells, array, writing, cell -> {
+                try (Allowance.Share _ = ArrayWrite.admit(array, false, writing)) {
+                    freed.addAndGet(new ShardUpdate(array, cell, writing).compact());
                 }
             });
         }
