@@ -113,7 +113,11 @@ final class SourceWrite {
             task.run();
             awaitEncoding();
         } else {
-            Thread.ofPlatform().name("zarrjet-encoder").daemon().start(task);
+            try {
+                Thread.ofPlatform().name("zarrjet-encoder").daemon().start(task);
+            } catch (OutOfMemoryError noMoreThreads) {
+                task.run();
+            }
         }
     }
 
