@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zarrjet.cli.HelpExamples;
 import io.zarrjet.testing.LoopbackServer;
+import io.zarrjet.testing.Page;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.testing.LoopbackServer;
+import io.zarrjet.testing.Page;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ class DocsTest {
     Path folder;
 
     @Test
-    void everyPageWithJavaHasATestHereButThatOnSpark() throws IOException {
+    void everyPageWithJavaHasATestHereOrInTheSparkModule() throws IOException {
         assertThat(Page.all().stream().filter(page -> !page.blocks("java").isEmpty()))
                 .extracting(page -> page.name().replace("docs/", "").replace(".md", ""))
                 .containsExactly(

@@ -1,4 +1,4 @@
-package io.zarrjet.examples;
+package io.zarrjet.testing;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /// The README or a page of the docs, by its path from the root of the project.
-record Page(String name) {
+public record Page(String name) {
     /// The text between two fences.
     ///
     /// @param line the number of its first line in the page
-    record Block(int line, String text) {}
+    public record Block(int line, String text) {}
 
-    static List<Page> all() throws IOException {
+    public static List<Page> all() throws IOException {
         try (Stream<Path> files = Files.list(Path.of("..", "docs"))) {
             Stream<String> docs =
                     files.map(file -> "docs/" + file.getFileName()).sorted();
@@ -26,7 +26,7 @@ record Page(String name) {
         }
     }
 
-    List<Block> blocks(String language) {
+    public List<Block> blocks(String language) {
         List<String> lines = lines();
         List<Block> blocks = new ArrayList<>();
         for (int i = 0; i < lines.size(); i++) {
@@ -39,7 +39,7 @@ record Page(String name) {
     }
 
     /// The blocks on the lines that they have in the page, so that an error points to the line of the page.
-    static String inPlace(List<Block> blocks) {
+    public static String inPlace(List<Block> blocks) {
         StringBuilder text = new StringBuilder();
         for (Block block : blocks) {
             text.repeat('\n', block.line - 1 - (int) text.toString().lines().count());
