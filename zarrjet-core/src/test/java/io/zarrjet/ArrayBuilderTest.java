@@ -258,6 +258,9 @@ class ArrayBuilderTest {
         ArrayBuilder half = Zarr.newArray(DataType.FLOAT16, 1);
         assertThatThrownBy(() -> half.fillValue(1e20)).hasMessageContaining("float16 cannot hold");
         assertThatThrownBy(() -> half.fillValue("-1e20")).hasMessageContaining("float16 cannot hold");
+        for (DataType type : List.of(DataType.FLOAT64, DataType.COMPLEX64)) {
+            assertThatThrownBy(() -> Zarr.newArray(type).fillValue("1e400")).hasMessageContaining("cannot hold");
+        }
         for (Object infinite : List.of(Float.POSITIVE_INFINITY, "Infinity", "0x7c00")) {
             assertThat(half.fillValue(infinite).metadata()).containsEntry("fill_value", "Infinity");
         }

@@ -5,6 +5,7 @@ import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Selection;
 import io.zarrjet.nd.select.Resolved;
+import io.zarrjet.nd.strided.Numbers;
 import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.nd.strided.View;
 import io.zarrjet.work.Control;
@@ -89,14 +90,9 @@ public final class Calls {
         return ((View) values).as(array.metadata().type());
     }
 
-    /// Java has only signed integers, so they stand for the unsigned and time types of their width, by their bits.
     public static void checkType(StoredArray array, DataType given) {
         DataType type = array.metadata().type();
-        boolean takesBits = switch (type.kind()) {
-            case UINT, DATETIME, TIMEDELTA -> given.kind() == DataType.Kind.INT && given.itemSize() == type.itemSize();
-            default -> false;
-        };
-        if (!takesBits && !given.equals(type)) {
+        if (!Numbers.standsFor(given, type)) {
             throw new IllegalArgumentException(
                     array.store().locate(array.node().prefix()) + " holds " + type + " elements, not " + given);
         }

@@ -39,7 +39,7 @@ public final class ChunkUpdate {
 
     public static void run(StoredArray array, long[] cell, Work work, Attempt attempt) {
         String key = array.key(cell);
-        String name = array.identity().concat(Arrays.toString(cell));
+        String name = array.identity() + Arrays.toString(cell);
         Queue queue = join(name);
         try {
             queue.lock.lockInterruptibly();

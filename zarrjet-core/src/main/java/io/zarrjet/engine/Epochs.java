@@ -27,8 +27,8 @@ public final class Epochs {
             return Path.of(store.locate(prefix)).toAbsolutePath().normalize().toString();
         }
         if (store.traits().isRemote()) {
-            String url = store.cacheScope().concat("\0").concat(store.locate(prefix));
-            return url.endsWith("/") ? url : url.concat("/");
+            String url = store.cacheScope() + "\0" + store.locate(prefix);
+            return url.endsWith("/") ? url : url + "/";
         }
         synchronized (UNNAMED) {
             return UNNAMED.computeIfAbsent(store, _ -> ++lastUnnamed) + ":" + prefix;

@@ -111,7 +111,7 @@ public final class StoredArray {
     }
 
     public String key(long[] cell) {
-        return node.prefix().concat(keys.key(cell));
+        return node.prefix() + keys.key(cell);
     }
 
     /// Names this array to the caches, which are shared between handles.

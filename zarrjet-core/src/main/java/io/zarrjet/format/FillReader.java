@@ -58,22 +58,20 @@ public final class FillReader {
             fill.copyFrom(scalar);
         } else if (numeric && (value instanceof String || (value instanceof Number && type.equals(DataType.BOOL)))) {
             try {
-                set(fill, new StoredType(type, false), value);
+                boolean floating = type.kind() == DataType.Kind.FLOAT || type.kind() == DataType.Kind.COMPLEX;
+                if (floating && value instanceof String text && !text.startsWith("0x")) {
+                    // Unlike in metadata, a number that is too large is refused.
+                    fill.set(number(text));
+                } else {
+                    set(fill, new StoredType(type, false), value);
+                }
             } catch (IllegalArgumentException e) {
                 throw new IllegalArgumentException(type + " cannot hold " + Json.show(value), e);
             }
         } else {
             fill.set(value);
         }
-        if (type.kind() == DataType.Kind.FLOAT && Double.isInfinite(fill.getDouble()) && isFinite(value)) {
-            throw new IllegalArgumentException(type + " cannot hold " + Json.show(value));
-        }
         return fill;
-    }
-
-    private static boolean isFinite(Object value) {
-        boolean decimal = value instanceof Number || (value instanceof String text && !text.startsWith("0x"));
-        return decimal && Double.isFinite(number(value).doubleValue());
     }
 
     private static void set(View fill, StoredType stored, @Nullable Object value) {

@@ -24,8 +24,9 @@ import org.jspecify.annotations.Nullable;
 /// | bytes, raw | `byte[]` |
 /// | struct | `Map` by field name; a field with a shape is a flat `List` |
 ///
-/// Setting an element also takes any `Number` that fits, an `Instant` or a `Duration`. A value or an accessor that does
-/// not suit the type throws [IllegalArgumentException].
+/// Setting an element also takes any `Number` that fits, an `Instant` or a `Duration`. A floating-point type
+/// takes the nearest value, but refuses a finite number that would become infinite. A value or an accessor
+/// that does not suit the type throws [IllegalArgumentException].
 public sealed interface NdArray extends ArraySource, AutoCloseable permits View {
     /// A new array of zeros, or of empty strings.
     static NdArray allocate(DataType type, long... shape) {

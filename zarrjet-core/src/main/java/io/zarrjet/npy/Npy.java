@@ -9,6 +9,7 @@ import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
+import io.zarrjet.nd.strided.Numbers;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
@@ -139,7 +140,7 @@ public final class Npy implements ArraySource, AutoCloseable {
         if (!Region.ofShape(header.shape()).contains(region)) {
             throw new IndexOutOfBoundsException("[" + region + "] is outside " + Arrays.toString(header.shape()));
         }
-        if (!Arrays.equals(region.shape(), out.shape()) || !isHeldBy(out.dataType())) {
+        if (!Arrays.equals(region.shape(), out.shape()) || !Numbers.standsFor(out.dataType(), dataType())) {
             throw new IllegalArgumentException("cannot read [" + region + "] of " + dataType() + " into " + out);
         }
         try {
@@ -147,17 +148,6 @@ public final class Npy implements ArraySource, AutoCloseable {
         } catch (ZarrException e) {
             throw e.at(location);
         }
-    }
-
-    /// As for a Zarr array, Java's signed integers stand for the unsigned and time types of their width.
-    private boolean isHeldBy(DataType given) {
-        return given.equals(dataType())
-                || switch (dataType().kind()) {
-                    case UINT, DATETIME, TIMEDELTA ->
-                        given.kind() == DataType.Kind.INT
-                                && given.itemSize() == dataType().itemSize();
-                    default -> false;
-                };
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.zarrjet.format.StoredType;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
+import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.nd.strided.View;
 import io.zarrjet.store.StoreTraits;
 import java.lang.foreign.MemorySegment;
@@ -35,11 +36,11 @@ final class NpyValues {
         StoredType stored = header.type();
         CodecSpec spec = CodecSpec.of("bytes").with("endian", stored.bigEndian() ? "big" : "little");
         swap = ByteSwap.of(stored.swaps().isEmpty() ? spec : spec.with("swap", stored.swaps()), stored.type());
-        order = new int[header.shape().length];
+        int rank = header.shape().length;
+        order = header.fortranOrder() ? Shapes.reversed(rank) : Shapes.identity(rank);
         strides = new long[order.length];
         long stride = stored.type().itemSize();
         for (int axis = order.length - 1; axis >= 0; axis--) {
-            order[axis] = header.fortranOrder() ? order.length - 1 - axis : axis;
             strides[axis] = stride;
             stride *= header.shape()[order[axis]];
         }

@@ -3,11 +3,13 @@ package io.zarrjet.nd;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.DoubleAccumulator;
 import org.junit.jupiter.api.Test;
 
 class NdArrayTest {
@@ -25,6 +27,26 @@ class NdArrayTest {
     }
 
     @Test
+    void aFloatTakesInfinityAndWhatRoundsToItsLargestValue() {
+        assertThat(NdArray.scalar(DataType.FLOAT16, 65519.9).getDouble()).isEqualTo(65504);
+        assertThat(NdArray.scalar(DataType.FLOAT32, 3.4028235e38).get()).isEqualTo(Float.MAX_VALUE);
+        assertThat(NdArray.scalar(DataType.FLOAT16, Double.NEGATIVE_INFINITY).get())
+                .isEqualTo(Float.NEGATIVE_INFINITY);
+    }
+
+    @Test
+    void aRefusedValueLeavesTheElementAsItWas() {
+        NdArray complex = NdArray.scalar(DataType.COMPLEX64, new Complex(1, 2));
+        assertThatThrownBy(() -> complex.set(new Complex(3, 1e39))).hasMessage("float32 cannot hold 1.0E39");
+        assertThat(complex.get()).isEqualTo(new Complex(1, 2));
+        DataType pair = DataType.struct(List.of(
+                new DataType.Field("a", DataType.INT8, List.of()), new DataType.Field("b", DataType.INT8, List.of())));
+        NdArray record = NdArray.scalar(pair, Map.of("a", 1, "b", 2));
+        assertThatThrownBy(() -> record.set(Map.of("a", 3, "b", 300))).hasMessage("int8 cannot hold 300");
+        assertThat(record.toByteArray()).containsExactly(1, 2);
+    }
+
+    @Test
     void valuesAndAccessorsThatDoNotSuitTheTypeAreRefused() {
         List<Runnable> wrong = List.of(
                 () -> NdArray.scalar(DataType.UINT8, 256),
@@ -33,6 +55,14 @@ class NdArrayTest {
                 () -> NdArray.scalar(DataType.INT32, 1.5),
                 () -> NdArray.scalar(DataType.INT64, Double.NaN),
                 () -> NdArray.scalar(DataType.INT64, 0x1p63),
+                () -> NdArray.scalar(DataType.INT32, new DoubleAccumulator(Double::sum, 1.5)),
+                () -> NdArray.scalar(DataType.FLOAT16, 65520),
+                () -> NdArray.scalar(DataType.BFLOAT16, Float.MAX_VALUE),
+                () -> NdArray.allocate(DataType.FLOAT32, 2).fill(-1e39),
+                () -> NdArray.allocate(DataType.FLOAT64).set(new BigDecimal("1e400")),
+                () -> NdArray.scalar(DataType.FLOAT64, BigInteger.TWO.pow(1024)),
+                () -> NdArray.scalar(DataType.COMPLEX64, 1e39),
+                () -> NdArray.scalar(DataType.COMPLEX64, new Complex(0, 1e39)),
                 () -> NdArray.scalar(DataType.BOOL, 1),
                 () -> NdArray.scalar(DataType.fixedString(1), "ab"),
                 () -> NdArray.scalar(DataType.STRING, "\ud800"),

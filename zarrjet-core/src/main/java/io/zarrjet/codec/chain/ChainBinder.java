@@ -30,7 +30,7 @@ record ChainBinder(int zarrFormat) {
     private static final String SHARDING = "sharding_indexed";
 
     ChunkCodec bind(List<CodecSpec> specs, ChunkLayout layout) {
-        return bind(specs, layout, identity(layout.shape().length), 0);
+        return bind(specs, layout, Shapes.identity(layout.shape().length), 0);
     }
 
     private ChunkCodec bind(List<CodecSpec> specs, ChunkLayout layout, int[] outerOrder, int depth) {
@@ -57,7 +57,7 @@ record ChainBinder(int zarrFormat) {
             case "vlen-utf8", "vlen-bytes" -> items(spec, rest, stored);
             default -> filter(spec, rest, stored, depth);
         };
-        return Arrays.equals(order, identity(order.length)) ? codec : new TransposeCodec(layout, order, codec);
+        return Arrays.equals(order, Shapes.identity(order.length)) ? codec : new TransposeCodec(layout, order, codec);
     }
 
     private ChunkCodec bytes(CodecSpec spec, List<CodecSpec> rest, ChunkLayout layout) {
@@ -87,7 +87,7 @@ record ChainBinder(int zarrFormat) {
                     + " elements; it must follow one that turns them into bytes");
         }
         ChunkLayout encoded = FilterCodec.encodedLayout(filter, layout);
-        return new FilterCodec(layout, filter, bind(rest, encoded, identity(encoded.shape().length), depth));
+        return new FilterCodec(layout, filter, bind(rest, encoded, Shapes.identity(encoded.shape().length), depth));
     }
 
     private BytePipeline pipeline(List<CodecSpec> specs, DataType elements, boolean bigElements) {
@@ -154,7 +154,7 @@ record ChainBinder(int zarrFormat) {
         if (specs.size() != transposes + 1 || !specs.getLast().name().equals(SHARDING)) {
             return null;
         }
-        return innerShape(specs.getLast(), compose(identity(rank), specs.subList(0, transposes)));
+        return innerShape(specs.getLast(), compose(Shapes.identity(rank), specs.subList(0, transposes)));
     }
 
     private static long[] innerShape(CodecSpec spec, int[] order) {
@@ -200,19 +200,7 @@ record ChainBinder(int zarrFormat) {
     private static int[] compose(int[] first, List<CodecSpec> transposes) {
         int[] order = first;
         for (CodecSpec transpose : transposes) {
-            int[] next = ChainSettings.order(transpose, order.length);
-            for (int axis = 0; axis < next.length; axis++) {
-                next[axis] = order[next[axis]];
-            }
-            order = next;
-        }
-        return order;
-    }
-
-    private static int[] identity(int rank) {
-        int[] order = new int[rank];
-        for (int axis = 0; axis < rank; axis++) {
-            order[axis] = axis;
+            order = ChainSettings.orderAfter(order, transpose);
         }
         return order;
     }

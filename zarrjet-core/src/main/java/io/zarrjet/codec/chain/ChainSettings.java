@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Reads the settings of the chain's own codecs.
-final class ChainSettings {
+public final class ChainSettings {
     private ChainSettings() {}
 
     static InvalidMetadataException wrong(CodecSpec spec, String setting, String wanted) {
@@ -44,17 +44,28 @@ final class ChainSettings {
         return integers;
     }
 
+    /// The order of the axes when a transpose follows the order `first`.
+    public static int[] orderAfter(int[] first, CodecSpec transpose) {
+        int[] order = order(transpose, first.length);
+        for (int axis = 0; axis < order.length; axis++) {
+            order[axis] = first[order[axis]];
+        }
+        return order;
+    }
+
     /// The order of a transpose. Drafts of the specification also had `C` and `F`.
-    static int[] order(CodecSpec spec, int rank) {
-        Object value = spec.configuration().get("order");
+    public static int[] order(CodecSpec transpose, int rank) {
+        Object value = transpose.configuration().get("order");
+        if ("C".equals(value) || "F".equals(value)) {
+            return "C".equals(value) ? Shapes.identity(rank) : Shapes.reversed(rank);
+        }
         long[] listed = integers(value, rank, 0);
         int[] order = new int[rank];
-        for (int axis = 0; axis < rank; axis++) {
-            order[axis] =
-                    listed != null ? (int) Math.min(rank, listed[axis]) : "F".equals(value) ? rank - 1 - axis : axis;
+        for (int axis = 0; listed != null && axis < rank; axis++) {
+            order[axis] = (int) Math.min(rank, listed[axis]);
         }
-        if ((listed == null && !"F".equals(value) && !"C".equals(value)) || !Shapes.isPermutation(order, rank)) {
-            throw wrong(spec, "order", "a permutation of the " + rank + " axes");
+        if (listed == null || !Shapes.isPermutation(order, rank)) {
+            throw wrong(transpose, "order", "a permutation of the " + rank + " axes");
         }
         return order;
     }

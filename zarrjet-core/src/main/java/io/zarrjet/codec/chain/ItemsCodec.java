@@ -61,7 +61,7 @@ final class ItemsCodec extends WholeChunkCodec {
     @Override
     boolean encodeWhole(View values, boolean disposable, Sink out, Work work) {
         long[] size = {4};
-        Offsets.forEach(values, (_, at) -> size[0] += 4 + item(values, at).byteSize());
+        Offsets.forEach(values, (_, at) -> size[0] += 4 + values.item(at).byteSize());
         if (size[0] > ItemHeap.MAX_BYTES) {
             throw new UnsupportedFeatureException("a chunk of variable-length elements may hold 2 GiB, not " + size[0]
                     + " bytes; use smaller chunks");
@@ -82,15 +82,11 @@ final class ItemsCodec extends WholeChunkCodec {
         bytes.set(Layouts.INT, 0, (int) values.size());
         long[] end = {4};
         Offsets.forEach(values, (_, at) -> {
-            MemorySegment item = item(values, at);
+            MemorySegment item = values.item(at);
             bytes.set(Layouts.INT, end[0], (int) item.byteSize());
             MemorySegment.copy(item, 0, bytes, end[0] + 4, item.byteSize());
             end[0] += 4 + item.byteSize();
         });
-    }
-
-    private static MemorySegment item(View values, long at) {
-        return values.items().item(values.memory().get(Layouts.LONG, at));
     }
 
     @Override

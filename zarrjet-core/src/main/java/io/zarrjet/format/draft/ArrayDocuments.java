@@ -10,6 +10,7 @@ import io.zarrjet.format.TypesV2;
 import io.zarrjet.format.TypesV3;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.select.Grid;
+import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.nd.strided.View;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -53,9 +54,9 @@ record ArrayDocuments(ArrayDraft draft, @Nullable ArrayMetadata model, Chain cha
         if (!grid.isRegular()) {
             throw Translation.refusal(2, "chunks of different shapes; set one chunk shape");
         }
-        int[] order = chain.orderAfter(Chain.identity(draft.shape.length));
-        boolean cOrder = Arrays.equals(order, Chain.identity(draft.shape.length));
-        if (!cOrder && !Arrays.equals(order, Chain.reversed(draft.shape.length))) {
+        int[] order = chain.orderAfter(Shapes.identity(draft.shape.length));
+        boolean cOrder = Arrays.equals(order, Shapes.identity(draft.shape.length));
+        if (!cOrder && !Arrays.equals(order, Shapes.reversed(draft.shape.length))) {
             throw Translation.refusal(2, "the order of axes " + Arrays.toString(order) + "; set C or F order");
         }
         Object dtype = model != null && chain.serializer.configuration().containsKey("swap")

@@ -1,6 +1,7 @@
 package io.zarrjet.format.draft;
 
 import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.codec.chain.ChainSettings;
 import io.zarrjet.format.Json;
 import io.zarrjet.format.StoredType;
 import io.zarrjet.io.UnsupportedFeatureException;
@@ -54,7 +55,7 @@ final class Chain {
         Chain chain = new Chain(
                 serializer.name().equals("endian") ? new CodecSpec("bytes", serializer.configuration()) : serializer);
         for (CodecSpec codec : codecs.subList(0, at)) {
-            chain.before.add(codec.name().equals(TRANSPOSE) ? transpose(order(codec, rank)) : codec);
+            chain.before.add(codec.name().equals(TRANSPOSE) ? transpose(ChainSettings.order(codec, rank)) : codec);
         }
         chain.after.addAll(codecs.subList(at + 1, codecs.size()));
         if (serializer.name().equals(SHARDING)) {
@@ -79,48 +80,12 @@ final class Chain {
         return CodecSpec.of(TRANSPOSE).with("order", List.copyOf(axes));
     }
 
-    static int[] identity(int rank) {
-        int[] order = new int[rank];
-        for (int axis = 0; axis < rank; axis++) {
-            order[axis] = axis;
-        }
-        return order;
-    }
-
-    static int[] reversed(int rank) {
-        int[] order = new int[rank];
-        for (int axis = 0; axis < rank; axis++) {
-            order[axis] = rank - 1 - axis;
-        }
-        return order;
-    }
-
-    private static int[] order(CodecSpec transpose, int rank) {
-        Object given = transpose.configuration().get("order");
-        if ("C".equals(given) || "F".equals(given)) {
-            return "C".equals(given) ? identity(rank) : reversed(rank);
-        }
-        long[] axes = Json.extents(given, 0, "the order of the axes");
-        int[] order = new int[axes.length];
-        for (int i = 0; i < order.length; i++) {
-            order[i] = (int) Math.min(axes[i], rank);
-        }
-        if (!Shapes.isPermutation(order, rank)) {
-            throw Json.wrong("the order of the axes", "a permutation of " + rank + " axes", given);
-        }
-        return order;
-    }
-
     /// The effect of all transposes at this level, applied after `order`.
     int[] orderAfter(int[] order) {
         int[] result = order;
         for (CodecSpec codec : before) {
             if (codec.name().equals(TRANSPOSE)) {
-                int[] previous = result;
-                result = order(codec, order.length);
-                for (int i = 0; i < result.length; i++) {
-                    result[i] = previous[result[i]];
-                }
+                result = ChainSettings.orderAfter(result, codec);
             }
         }
         return result;
@@ -141,7 +106,7 @@ final class Chain {
 
     /// The shape of the innermost chunks of a sharded chain, in the array's axes.
     long[] innermostShape(int rank) {
-        int[] order = identity(rank);
+        int[] order = Shapes.identity(rank);
         long[] shape = new long[rank];
         for (Chain level = this; level.inner != null; level = level.inner) {
             order = level.orderAfter(order);

@@ -61,11 +61,11 @@ public final class CodecChoices {
     }
 
     public void fortranOrder() {
-        order = Chain::reversed;
+        order = Shapes::reversed;
     }
 
     public void cOrder() {
-        order = Chain::identity;
+        order = Shapes::identity;
     }
 
     Chain start(DataType type, int rank) {
@@ -122,11 +122,11 @@ public final class CodecChoices {
     }
 
     private void add(Chain leaf, int rank, int zarrFormat) {
-        int[] axes = order == null ? Chain.identity(rank) : order.apply(rank);
+        int[] axes = order == null ? Shapes.identity(rank) : order.apply(rank);
         if (!Shapes.isPermutation(axes, rank)) {
             throw new IllegalArgumentException(Arrays.toString(axes) + " is no order of " + rank + " axes");
         }
-        if (!Arrays.equals(axes, Chain.identity(rank))) {
+        if (!Arrays.equals(axes, Shapes.identity(rank))) {
             leaf.before.addFirst(Chain.transpose(axes));
         }
         if (compressors != null) {

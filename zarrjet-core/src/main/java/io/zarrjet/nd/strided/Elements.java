@@ -23,10 +23,6 @@ import org.jspecify.annotations.Nullable;
 final class Elements {
     private Elements() {}
 
-    static MemorySegment item(View view, long at) {
-        return view.items().item(view.memory().get(Layouts.LONG, at));
-    }
-
     static Object get(View view, DataType type, long at) {
         MemorySegment memory = view.memory();
         return switch (type.kind()) {
@@ -80,7 +76,7 @@ final class Elements {
 
     static byte[] getBytes(View view, DataType type, long at) {
         MemorySegment bytes =
-                type.isVariableLength() ? item(view, at) : view.memory().asSlice(at, type.itemSize());
+                type.isVariableLength() ? view.item(at) : view.memory().asSlice(at, type.itemSize());
         return (type.kind() == DataType.Kind.FIXED_BYTES ? unpadded(bytes, 1) : bytes).toArray(Layouts.BYTE);
     }
 
@@ -98,16 +94,9 @@ final class Elements {
             case BOOL -> memory.set(Layouts.BYTE, at, (byte) (expect(Boolean.class, type, value) ? 1 : 0));
             case INT, UINT, DATETIME, TIMEDELTA -> Numbers.setBits(memory, at, type.itemSize(), integer(type, value));
             case FLOAT ->
-                Numbers.setDouble(
-                        type, memory, at, expect(Number.class, type, value).doubleValue());
-            case COMPLEX -> {
-                Complex number = value instanceof Number real
-                        ? new Complex(real.doubleValue(), 0)
-                        : expect(Complex.class, type, value);
-                DataType part = Numbers.partOf(type);
-                Numbers.setDouble(part, memory, at, number.real());
-                Numbers.setDouble(part, memory, at + part.itemSize(), number.imaginary());
-            }
+                Numbers.setBits(
+                        memory, at, type.itemSize(), Numbers.fittingBits(type, expect(Number.class, type, value)));
+            case COMPLEX -> setComplex(memory, type, at, value);
             case STRING, BYTES ->
                 memory.set(Layouts.LONG, at, view.items().writer().add(content(type, value)));
             case FIXED_STRING, FIXED_BYTES, RAW -> {
@@ -118,8 +107,25 @@ final class Elements {
                 }
                 memory.asSlice(at, type.itemSize()).fill((byte) 0).copyFrom(content);
             }
-            case STRUCT -> setRecord(view, type, at, expect(Map.class, type, value));
+            case STRUCT -> {
+                // Made apart, so that a field that is refused leaves the element as it was.
+                View record = View.allocate(type, new long[0]);
+                setRecord(record, type, expect(Map.class, type, value));
+                MemorySegment.copy(record.memory(), 0, memory, at, type.itemSize());
+            }
         }
+    }
+
+    private static void setComplex(MemorySegment memory, DataType type, long at, @Nullable Object value) {
+        DataType part = Numbers.partOf(type);
+        long real = Numbers.fittingBits(
+                part,
+                value instanceof Number number
+                        ? number
+                        : (Number) expect(Complex.class, type, value).real());
+        long imaginary = value instanceof Complex complex ? Numbers.fittingBits(part, complex.imaginary()) : 0;
+        Numbers.setBits(memory, at, part.itemSize(), real);
+        Numbers.setBits(memory, at + part.itemSize(), part.itemSize(), imaginary);
     }
 
     private static long integer(DataType type, @Nullable Object value) {
@@ -146,11 +152,11 @@ final class Elements {
         }
     }
 
-    private static void setRecord(View view, DataType type, long start, Map<?, ?> members) {
+    private static void setRecord(View view, DataType type, Map<?, ?> members) {
         if (members.size() != type.fields().size()) {
             throw new IllegalArgumentException(type + " cannot hold the fields " + members.keySet());
         }
-        long at = start;
+        long at = 0;
         for (DataType.Field field : type.fields()) {
             Object member = members.get(field.name());
             List<?> values =

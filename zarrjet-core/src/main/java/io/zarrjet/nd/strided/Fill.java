@@ -45,7 +45,7 @@ public final class Fill {
 
     private static boolean equal(View scalar, View values, long at) {
         if (values.dataType().isVariableLength()) {
-            return Elements.item(scalar, scalar.offset()).mismatch(Elements.item(values, at)) < 0;
+            return scalar.item(scalar.offset()).mismatch(values.item(at)) < 0;
         }
         int size = values.dataType().itemSize();
         return MemorySegment.mismatch(

@@ -16,6 +16,16 @@ public final class Numbers {
         return complex.itemSize() == 8 ? DataType.FLOAT32 : DataType.FLOAT64;
     }
 
+    /// Whether elements of `given` serve for `type`. Java has only signed integers, so they stand for the unsigned
+    /// and time types of their width, by their bits.
+    public static boolean standsFor(DataType given, DataType type) {
+        boolean takesBits = switch (type.kind()) {
+            case UINT, DATETIME, TIMEDELTA -> given.kind() == DataType.Kind.INT && given.itemSize() == type.itemSize();
+            default -> false;
+        };
+        return takesBits || given.equals(type);
+    }
+
     public static long getLong(DataType type, MemorySegment memory, long at) {
         int size = type.itemSize();
         return switch (type.kind()) {
@@ -80,6 +90,19 @@ public final class Numbers {
         };
     }
 
+    /// As [#floatBits], for a number that a caller gave.
+    ///
+    /// @throws IllegalArgumentException if it is finite, but would round to infinity
+    static long fittingBits(DataType type, Number value) {
+        double wide = value.doubleValue();
+        long bits = floatBits(type, wide);
+        boolean finite = Double.isFinite(wide) || value instanceof BigDecimal || value instanceof BigInteger;
+        if (finite && bits == floatBits(type, Math.copySign(Double.POSITIVE_INFINITY, wide))) {
+            throw new IllegalArgumentException(type + " cannot hold " + value);
+        }
+        return bits;
+    }
+
     /// Rounds to the neighbour with an odd last bit, after which rounding to fewer bits gives the same as rounding
     /// once.
     private static float toOdd(double value) {
@@ -113,7 +136,8 @@ public final class Numbers {
         if (value instanceof BigInteger big) {
             return big;
         }
-        if (!(value instanceof BigDecimal || value instanceof Double || value instanceof Float)) {
+        boolean real = value instanceof Double || value instanceof Float || value instanceof BigDecimal;
+        if (!real && value.doubleValue() == (double) value.longValue()) {
             return BigInteger.valueOf(value.longValue());
         }
         double rough = Math.abs(value.doubleValue());

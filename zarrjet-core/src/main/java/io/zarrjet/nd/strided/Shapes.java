@@ -75,6 +75,24 @@ public final class Shapes {
         return permuted;
     }
 
+    /// The order of axes that changes nothing.
+    public static int[] identity(int rank) {
+        int[] order = new int[rank];
+        for (int axis = 0; axis < rank; axis++) {
+            order[axis] = axis;
+        }
+        return order;
+    }
+
+    /// The order of axes that turns C order into Fortran order.
+    public static int[] reversed(int rank) {
+        int[] order = new int[rank];
+        for (int axis = 0; axis < rank; axis++) {
+            order[axis] = rank - 1 - axis;
+        }
+        return order;
+    }
+
     public static boolean isPermutation(int[] order, int rank) {
         boolean[] seen = new boolean[rank];
         for (int axis : order) {

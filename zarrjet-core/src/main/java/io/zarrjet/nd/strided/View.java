@@ -1,5 +1,6 @@
 package io.zarrjet.nd.strided;
 
+import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.io.memory.NativeBlock;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
@@ -91,6 +92,11 @@ public final class View implements NdArray {
 
     public ItemHeap items() {
         return Objects.requireNonNull(items);
+    }
+
+    /// The content of the variable-length element at an offset in [#memory].
+    public MemorySegment item(long at) {
+        return items().item(memory.get(Layouts.LONG, at));
     }
 
     public long byteSize() {
