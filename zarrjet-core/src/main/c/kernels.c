@@ -1,7 +1,7 @@
 // The loops that Java cannot write: it has neither a prefetch nor, outside an incubator, a vector permutation.
 //
-// They only move bytes, and trust their arguments, which io.zarrjet.io.memory.Kernels has checked. Source and target
-// never overlap. Each has a twin in Java for heap memory, and for builds without a C compiler.
+// They trust their arguments, which io.zarrjet.io.memory.Kernels has checked. Source and target never overlap.
+// Java code stands in for heap memory, and in builds without a C compiler.
 
 #include <stdint.h>
 #include <string.h>
@@ -46,6 +46,10 @@ void copy_rows(const uint8_t *from, int64_t from_stride, uint8_t *to, int64_t to
     if (to_stride != length) prefetch(to, to_ahead, length);
     copy(to, from, length);
   }
+}
+
+int is_uniform(const uint8_t *bytes, int64_t length) {
+  return memcmp(bytes, bytes + 1, length - 1) == 0;
 }
 
 // Each row of an array holds one row of each of `count` boxes, and each box has a slot where its rows are contiguous.

@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /// Threads that read every cell of a grid, one call for each, into a destination that each thread reuses.
 final class ChunkReaders implements Runnable {
-    /// Up to this size [NdArray#allocate] uses the heap, which native decoders cannot write to directly.
-    private static final long HEAP_LIMIT = 4L << 20;
-
     private final ZarrArray array;
     private final Chunks cells;
     private final long count;
@@ -59,10 +56,10 @@ final class ChunkReaders implements Runnable {
 
     @Override
     public void run() {
-        try (NdArray destination = cellBytes > HEAP_LIMIT
-                ? NdArray.allocate(DataType.UINT8, cellBytes)
-                : NdArray.wrap(DataType.UINT8, arena.allocate(cellBytes, 64), cellBytes)) {
-            MemorySegment memory = destination.segment();
+        try (NdArray destination = NdArray.allocate(DataType.UINT8, cellBytes)) {
+            // A small one is on the heap, which native decoders cannot write to directly.
+            MemorySegment memory =
+                    destination.segment().isNative() ? destination.segment() : arena.allocate(cellBytes, 64);
             boolean fixedSize = !array.dataType().isVariableLength();
             for (long position = next.getAndIncrement(); position < count; position = next.getAndIncrement()) {
                 Region region = cells.region(cells.index(position));

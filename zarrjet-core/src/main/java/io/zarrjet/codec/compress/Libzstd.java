@@ -85,10 +85,9 @@ final class Libzstd {
     }
 
     /// The default level doubles its larger hash table for input over 256 KiB, and its tables then overflow many a
-    /// second-level cache. Up to 1 MiB, the smaller one saves up to a tenth of the time, for under 0.4% more
-    /// output.
+    /// second-level cache. Arrays gain next to nothing from that; `docs/performance.md` has the figures.
     private static boolean hasSmallerTable(int level, long size) {
-        return (level == 0 || level == DEFAULT_LEVEL) && size > 256 << 10 && size <= 1 << 20;
+        return (level == 0 || level == DEFAULT_LEVEL) && size > 256 << 10;
     }
 
     static long decode(MemorySegment in, MemorySegment out) {

@@ -7,6 +7,9 @@ import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Downcall;
+import io.zarrjet.io.memory.Kernels;
+import io.zarrjet.io.memory.Layouts;
+import io.zarrjet.io.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,8 @@ public final class Lz4Block implements Codec {
     private static final int DECODE = 0;
     private static final int ENCODE_FAST = 1;
     private static final int ENCODE_HIGH = 2;
+
+    private static final long MIN_RUN = 8 << 10;
 
     private final int encoder;
     private final int effort;
@@ -54,11 +59,30 @@ public final class Lz4Block implements Codec {
             throw new IllegalArgumentException("too little room to compress " + in.byteSize() + " bytes");
         }
         MemorySegment[] functions = Library.FUNCTIONS;
+        if (in.byteSize() >= MIN_RUN && Kernels.isUniform(in)) {
+            return encodeRun(in.get(Layouts.BYTE, 0), in.byteSize(), out);
+        }
         int length = functions == null ? InJava.encode(in, out) : call(functions[encoder], in, out, effort);
         if (length <= 0) {
             throw new ZarrException("lz4 cannot compress " + in.byteSize() + " bytes");
         }
         return length;
+    }
+
+    /// Writes what liblz4 does for a run, several times as fast. After a shuffle, the high bytes of small numbers
+    /// and the low ones of rounded numbers are runs.
+    ///
+    /// The block is one literal, a match at distance 1, and the five literals with which every block must end. A
+    /// token counts 4 to 19 bytes of the match, and the bytes after its distance add up to the rest.
+    private static long encodeRun(byte value, long size, MemorySegment out) {
+        long rest = size - 1 - 5 - 19;
+        long full = rest / 255;
+        byte[] head = {0x1f, value, 1, 0};
+        byte[] tail = {(byte) (rest % 255), 0x50, value, value, value, value, value};
+        Segments.copy(MemorySegment.ofArray(head), 0, out, 0, head.length);
+        out.asSlice(head.length, full).fill((byte) 255);
+        Segments.copy(MemorySegment.ofArray(tail), 0, out, head.length + full, tail.length);
+        return head.length + full + tail.length;
     }
 
     @Override

@@ -80,7 +80,7 @@ public record BundledLibrary(Class<?> neighbour, String folder, String name) {
         String os = System.getProperty("os.name", "");
         String arch = System.getProperty("os.arch", "");
         if (os.equals("Linux") && (arch.equals("amd64") || arch.equals("aarch64"))) {
-            return "linux-".concat(arch);
+            return "linux-" + arch;
         }
         return os.startsWith("Mac") && arch.equals("aarch64") ? "macos-aarch64" : null;
     }

@@ -15,6 +15,7 @@ public final class Kernels {
     private static final int SHUFFLE = 3;
     private static final int UNSHUFFLE = 4;
     private static final int TRANSPOSE = 5;
+    private static final int IS_UNIFORM = 6;
 
     /// The processor prefetches within longer rows by itself.
     private static final long MAX_ROW_BYTES = 4096;
@@ -128,9 +129,17 @@ public final class Kernels {
         return true;
     }
 
-    private static void call(
+    /// Whether memory is known to hold one byte over and over.
+    public static boolean isUniform(MemorySegment bytes) {
+        return bytes.byteSize() > 0
+                && take(bytes, bytes)
+                && (int) call(bytes, MemorySegment.NULL, IS_UNIFORM, bytes.address(), bytes.byteSize(), 0, 0, 0, 0, 0)
+                        != 0;
+    }
+
+    private static long call(
             MemorySegment in, MemorySegment out, int kernel, long a, long b, long c, long d, long e, long f, long g) {
-        Downcall.invoke(in, out, Objects.requireNonNull(Library.FUNCTIONS)[kernel], a, b, c, d, e, f, g);
+        return Downcall.invoke(in, out, Objects.requireNonNull(Library.FUNCTIONS)[kernel], a, b, c, d, e, f, g);
     }
 
     private static final class Library {
@@ -140,7 +149,13 @@ public final class Kernels {
             BundledLibrary library = new BundledLibrary(Kernels.class, "/META-INF/native", "zarrjet");
             return library.exists()
                     ? library.functions(
-                            "copy_rows", "gather_strip", "scatter_strip", "shuffle", "unshuffle", "transpose")
+                            "copy_rows",
+                            "gather_strip",
+                            "scatter_strip",
+                            "shuffle",
+                            "unshuffle",
+                            "transpose",
+                            "is_uniform")
                     : null;
         }
     }

@@ -71,15 +71,9 @@ final class Disk {
 
     /// A replacement has another inode, and an append another size. Uploads stamp the time to the clock's full
     /// precision, which tells versions apart where an inode is used again.
-    @SuppressWarnings("UnnecessaryStringBuilder") // Linking a concatenation costs start-up time.
     static String version(BasicFileAttributes attributes) {
-        return new StringBuilder()
-                .append(attributes.fileKey())
-                .append(' ')
-                .append(attributes.size())
-                .append(' ')
-                .append(attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS))
-                .toString();
+        return attributes.fileKey() + " " + attributes.size() + " "
+                + attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
     }
 
     static Path folderOf(Path file) {

@@ -47,7 +47,7 @@ public final class FileStore implements Store {
     FileStore(Path root, boolean sync, boolean direct) {
         this.root = root;
         this.sync = sync;
-        this.absoluteRoot = direct ? root.toAbsolutePath().toString().concat("/") : null;
+        this.absoluteRoot = direct ? root.toAbsolutePath() + "/" : null;
     }
 
     /// Whether a key names a temporary file or a lock, which a running or a killed writer made.

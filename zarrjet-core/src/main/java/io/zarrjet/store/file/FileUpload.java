@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /// left is in nobody's way.
 final class FileUpload implements Upload {
     /// Sets this process's files apart from those of others.
-    private static final String NAME_START = FileStore.OWN_PREFIX.concat(randomName());
+    private static final String NAME_START = FileStore.OWN_PREFIX + randomName();
 
     private final Path target;
     private final Path temporary;
@@ -35,7 +35,7 @@ final class FileUpload implements Upload {
     }
 
     static FileUpload start(Path target, boolean sync, @Nullable Linux linux) {
-        Path temporary = target.resolveSibling(NAME_START.concat(randomName()).concat(".tmp"));
+        Path temporary = target.resolveSibling(NAME_START + randomName() + ".tmp");
         try {
             Draft draft = linux == null ? null : LinuxDraft.create(linux, temporary);
             if (draft == null) {

@@ -49,7 +49,7 @@ final class KeyLock implements Store.Lock {
         Path folder = Disk.folderOf(file);
         Disk.createFolder(folder, sync);
         String name = String.valueOf(file.getFileName());
-        KeyLock lock = join(folder.toRealPath().resolve(PREFIX.concat(name)));
+        KeyLock lock = join(folder.toRealPath().resolve(PREFIX + name));
         try {
             lock.threads.lockInterruptibly();
         } catch (InterruptedException e) {

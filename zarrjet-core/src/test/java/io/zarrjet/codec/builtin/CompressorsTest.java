@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.ZstdOutputStream;
+import io.airlift.compress.v3.lz4.Lz4Compressor;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.codec.compress.Lz4Block;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.memory.Layouts;
@@ -59,6 +61,20 @@ class CompressorsTest {
         assertThatThrownBy(() -> Sample.decode(codec("zstd"), checked, data.length))
                 .isInstanceOf(CorruptDataException.class)
                 .hasMessageContaining("checksum");
+    }
+
+    @Test
+    void lz4EncodesARunAsItsLibraryDoesAndNothingElseAsARun() {
+        Codec lz4 = Lz4Block.fast(1);
+        for (int size = 8190; size < 8190 + 260; size++) {
+            byte[] run = new byte[size];
+            Arrays.fill(run, (byte) size);
+            byte[] expected = new byte[2 * size];
+            int length = Lz4Compressor.create().compress(run, 0, size, expected, 0, expected.length);
+            assertThat(Sample.encode(lz4, run)).isEqualTo(Arrays.copyOf(expected, length));
+            run[size % 2 * (size - 1)]++;
+            assertThat(Sample.decode(lz4, Sample.encode(lz4, run), size)).isEqualTo(run);
+        }
     }
 
     @Test
