@@ -25,13 +25,13 @@ public final class Kernels {
 
     private Kernels() {}
 
-    public static boolean isBuilt() {
-        return Library.FUNCTIONS != null;
+    /// Nothing is linked for a kernel's sake: a job that is large enough to gain has done that already.
+    public static boolean areReady() {
+        return Downcall.isLinked() && Library.FUNCTIONS != null;
     }
 
-    /// Nothing is linked for a kernel's sake: a job that is large enough to gain has done that already.
     private static boolean take(MemorySegment one, MemorySegment other) {
-        return one.isNative() && other.isNative() && Downcall.isLinked() && isBuilt();
+        return one.isNative() && other.isNative() && areReady();
     }
 
     public static boolean copyRows(Lines from, MemorySegment to, long offset, long stride) {

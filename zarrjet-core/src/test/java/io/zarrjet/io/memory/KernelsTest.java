@@ -12,6 +12,7 @@ import io.zarrjet.nd.strided.View;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.SplittableRandom;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,10 +27,14 @@ class KernelsTest {
     private final SplittableRandom random = new SplittableRandom(1);
     private final Arena arena = Arena.ofAuto();
 
+    @BeforeAll
+    static void link() {
+        Downcall.link();
+    }
+
     @Test
     void aKernelRefusesToLeaveItsMemory() {
-        Downcall.link();
-        assumeTrue(Kernels.isBuilt() || System.getenv("ZARRJET_KERNELS") != null, "built without a C compiler");
+        assumeTrue(Kernels.areReady() || System.getenv("ZARRJET_KERNELS") != null, "built without a C compiler");
         MemorySegment from = arena.allocate(1000);
         MemorySegment to = arena.allocate(1000);
         Lines rows = new Lines(from, 0, 100, 10, 100);
@@ -47,15 +52,14 @@ class KernelsTest {
         assertThatThrownBy(() -> Kernels.copyRows(rows, closed, 0, 100)).isInstanceOf(IllegalStateException.class);
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void rowsAndTransposesAreCopied(boolean offHeap) {
-        for (int round = 0; round < 400; round++) {
+    @Test
+    void rowsAndTransposesAreCopiedBetweenAnyKindsOfMemory() {
+        for (int round = 0; round < 800; round++) {
             DataType type = TYPES[round % TYPES.length];
             int size = type.itemSize();
             long[] shape = {random.nextInt(1, 150), random.nextInt(1, 150)};
-            View from = plane(type, shape, random.nextBoolean(), offHeap);
-            View to = plane(type, shape, false, offHeap);
+            View from = plane(type, shape, random.nextBoolean(), random.nextBoolean());
+            View to = plane(type, shape, false, random.nextBoolean());
             byte[] source = bytesOf(from.memory());
             byte[] expected = bytesOf(to.memory());
             for (long row = 0; row < shape[0]; row++) {
@@ -169,7 +173,6 @@ class KernelsTest {
     }
 
     private MemorySegment memory(int size, boolean offHeap) {
-        Downcall.link();
         byte[] bytes = new byte[size];
         random.nextBytes(bytes);
         return offHeap ? arena.allocateFrom(Layouts.BYTE, bytes) : MemorySegment.ofArray(bytes);
