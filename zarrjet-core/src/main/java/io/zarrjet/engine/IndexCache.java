@@ -60,8 +60,7 @@ final class IndexCache {
             return entry == null ? null : entry.index();
         }
 
-        /// Gives the shard the cached index if that is its own, and else arranges to cache the one that it
-        /// reads.
+        /// Gives the shard the cached index if that is its own, and else arranges to cache the one that it reads.
         void attach(StoredChunk shard) {
             String version = shard.version();
             if (entry != null && entry.version().equals(version) && entry.size() == shard.size()) {

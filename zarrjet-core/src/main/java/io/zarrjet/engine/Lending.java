@@ -16,7 +16,8 @@ public final class Lending {
         return !values.memory().isAccessibleBy(STRANGER);
     }
 
-    /// The same elements for any thread, or null if that needs native access and it is denied.
+    /// The same elements for any thread, or null if that needs native access and it is denied, or would hide that
+    /// they are a mapped file.
     ///
     /// Only its owner can close a confined arena, and the owner is inside the call. So it is safe to go round the
     /// arena.
@@ -28,6 +29,9 @@ public final class Lending {
         }
         if (!isConfined(values)) {
             return values;
+        }
+        if (memory.isMapped()) {
+            return null;
         }
         try {
             MemorySegment open = MemorySegment.ofAddress(memory.address()).reinterpret(memory.byteSize());

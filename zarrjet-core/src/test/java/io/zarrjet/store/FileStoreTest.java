@@ -9,12 +9,15 @@ import io.zarrjet.io.StoreException;
 import io.zarrjet.store.file.FileStore;
 import io.zarrjet.store.file.FileStores;
 import io.zarrjet.store.file.Leftovers;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -90,6 +93,77 @@ class FileStoreTest extends StoreContract {
             assertThatThrownBy(closed::toByteArray).isInstanceOf(StoreException.class);
             assertThat(next.toByteArray()).isEqualTo(new byte[5]);
         }
+    }
+
+    @Test
+    void aLongCopyOutlivesItsPath() throws IOException {
+        plant("v", bytes(1 << 20));
+        try (Snapshot old = store.open("v", ByteRange.NONE)) {
+            Files.delete(folder.resolve("v"));
+            Files.createSymbolicLink(folder.resolve("v"), folder.resolve("nowhere"));
+            store.put("copy", old, Condition.ALWAYS);
+        }
+        assertThat(get(store, "copy")).isEqualTo(bytes(1 << 20));
+    }
+
+    @Test
+    void roomThatIsSetAsideDoesNotLookLikeZeros() {
+        try (Upload upload = store.upload("v")) {
+            upload.expect(20 << 20);
+            upload.write(0, ByteSource.of(bytes(7)));
+            assertThat(folder.toFile().listFiles()).extracting(File::length).containsExactly(7L);
+        }
+    }
+
+    @Test
+    void anInterruptedPutStoresNothing() {
+        Thread.currentThread().interrupt();
+        try {
+            assertThatThrownBy(() -> put(store, "v", 5, Condition.ALWAYS)).isInstanceOf(CancellationException.class);
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aDroppedSnapshotGivesUpItsDescriptor() throws Exception {
+        plant("v", bytes(5));
+        Snapshot[] held = {store.open("v", ByteRange.NONE)};
+        assertThat(descriptorsOf("v")).isOne();
+        held[0] = null;
+        for (int tries = 0; tries < 500 && descriptorsOf("v") > 0; tries++) {
+            System.gc();
+            Thread.sleep(10);
+        }
+        assertThat(descriptorsOf("v")).isZero();
+    }
+
+    private long descriptorsOf(String key) throws IOException {
+        long count = 0;
+        for (File descriptor : new File("/proc/self/fd").listFiles()) {
+            count += descriptor
+                            .getCanonicalFile()
+                            .equals(folder.resolve(key).toRealPath().toFile())
+                    ? 1
+                    : 0;
+        }
+        return count;
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aRelativePathFollowsTheWorkingFolderWhenThatIsRenamed() throws Exception {
+        plant("work/data/v", bytes(3));
+        plant("other/data/v", bytes(4));
+        Process process = child("relative", folder.resolve("work"));
+        Files.move(folder.resolve("work"), folder.resolve("renamed"));
+        Files.move(folder.resolve("other"), folder.resolve("work"));
+        process.getOutputStream().close();
+        assertThat(process.waitFor()).isZero();
+        assertThat(keys(store, "", true)).containsExactlyInAnyOrder("work/data/v", "renamed/data/v", "renamed/data/w");
+        assertThat(get(store, "renamed/data/w")).isEqualTo(bytes(3));
     }
 
     @Test
@@ -191,8 +265,12 @@ class FileStoreTest extends StoreContract {
         assertThatThrownBy(() -> keys(store, "", true)).hasMessageContaining("makes a loop");
     }
 
-    /// Starts a process, and waits until it is at work.
     private Process child(String job) throws IOException {
+        return child(job, folder);
+    }
+
+    /// Starts a process, and waits until it is at work.
+    private Process child(String job, Path workingFolder) throws IOException {
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
@@ -203,6 +281,7 @@ class FileStoreTest extends StoreContract {
                         folder.toString(),
                         job,
                         String.valueOf(isDirect()))
+                .directory(workingFolder.toFile())
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         assertThat(process.getInputStream().read()).isEqualTo('!');
@@ -213,6 +292,15 @@ class FileStoreTest extends StoreContract {
         static final int ROUNDS = 150;
 
         public static void main(String[] args) throws IOException {
+            if (args[1].equals("relative")) {
+                Store store = FileStores.open(Path.of("data"), Boolean.parseBoolean(args[2]));
+                System.out.println('!');
+                System.in.readAllBytes();
+                try (Snapshot value = store.open("v", ByteRange.NONE)) {
+                    store.put("w", value, Condition.ALWAYS);
+                }
+                return;
+            }
             Store store = FileStores.open(Path.of(args[0]), Boolean.parseBoolean(args[2]));
             try (Store.Lock _ = store.lock("v");
                     Upload upload = store.upload("v")) {

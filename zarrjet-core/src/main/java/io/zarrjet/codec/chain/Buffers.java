@@ -2,6 +2,7 @@ package io.zarrjet.codec.chain;
 
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.io.memory.Segments;
 import io.zarrjet.work.Work;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ final class Buffers implements AutoCloseable {
     /// All of a source in native memory: its own if it has that.
     MemorySegment load(ByteSource in) {
         MemorySegment view = in.view(0, in.size());
-        if (view != null && view.isNative()) {
+        if (view != null && Segments.suitsC(view)) {
             return view;
         }
         MemorySegment bytes = take(in.size());

@@ -2,6 +2,7 @@ package io.zarrjet.codec.chain;
 
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.io.memory.Segments;
 import io.zarrjet.work.Work;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -135,7 +136,7 @@ public final class Sink implements AutoCloseable {
     public MemorySegment joined() {
         ByteSource only = onlyPart();
         MemorySegment view = only == null ? null : only.view(0, size);
-        if (view != null && view.isNative()) {
+        if (view != null && Segments.suitsC(view)) {
             return view;
         }
         Scratch whole = work.scratch(size);

@@ -2,6 +2,7 @@ package io.zarrjet.codec.chain;
 
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.io.memory.Segments;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.Box;
 import io.zarrjet.nd.select.Piece;
@@ -91,6 +92,6 @@ abstract class WholeChunkCodec implements ChunkCodec {
     }
 
     static boolean isNativeRun(View view) {
-        return view.memory().isNative() && view.isContiguous();
+        return Segments.suitsC(view.memory()) && view.isContiguous();
     }
 }

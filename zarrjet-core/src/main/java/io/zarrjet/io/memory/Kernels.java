@@ -31,7 +31,7 @@ public final class Kernels {
     }
 
     private static boolean take(MemorySegment one, MemorySegment other) {
-        return one.isNative() && other.isNative() && areReady();
+        return Segments.suitsC(one) && Segments.suitsC(other) && areReady();
     }
 
     public static boolean copyRows(Lines from, MemorySegment to, long offset, long stride) {

@@ -52,9 +52,9 @@ public final class Runs {
         return new Runs(memory, offset, runBytes, counts, strides, start + position, length);
     }
 
-    /// The bytes themselves if they are one run of native memory, else null.
+    /// The bytes themselves if they are one run that [Segments#suitsC], else null.
     public @Nullable MemorySegment asNative() {
-        return counts.length == 0 && memory.isNative() ? memory.asSlice(offset + start, size) : null;
+        return counts.length == 0 && Segments.suitsC(memory) ? memory.asSlice(offset + start, size) : null;
     }
 
     /// Copies `length` bytes from `position` on to the start of `into`.

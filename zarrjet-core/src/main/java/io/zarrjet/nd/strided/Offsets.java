@@ -1,10 +1,10 @@
 package io.zarrjet.nd.strided;
 
 import io.zarrjet.io.memory.Runs;
-/// Where the elements of a view lie, in C order.
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
+/// Where the elements of a view lie, in C order.
 public final class Offsets {
     private Offsets() {}
 

@@ -20,7 +20,6 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +34,7 @@ public final class FileStore implements Store {
 
     private final Path root;
     private final boolean sync;
-
-    /// The root as an absolute path that ends in a slash, or null if only a channel can open it.
-    private final @Nullable String absoluteRoot;
+    private final boolean direct;
 
     public FileStore(Path root, boolean sync) {
         this(root, sync, root.getFileSystem().equals(FileSystems.getDefault()));
@@ -47,7 +44,7 @@ public final class FileStore implements Store {
     FileStore(Path root, boolean sync, boolean direct) {
         this.root = root;
         this.sync = sync;
-        this.absoluteRoot = direct ? root.toAbsolutePath() + "/" : null;
+        this.direct = direct;
     }
 
     /// Whether a key names a temporary file or a lock, which a running or a killed writer made.
@@ -58,14 +55,14 @@ public final class FileStore implements Store {
 
     @Override
     public @Nullable Snapshot open(String key, ByteRange hint) {
-        // Learning a shape is over sooner than linking would be.
-        Linux linux = Downcall.isLinked() ? linux() : null;
-        Snapshot direct = linux == null ? null : LinuxSnapshot.open(linux, this, key);
-        return direct != null ? direct : ChannelSnapshot.open(resolve(key));
+        Linux linux = linux(false);
+        Snapshot opened = linux == null ? null : LinuxSnapshot.open(linux, this, Keys.check(key));
+        return opened != null ? opened : ChannelSnapshot.open(resolve(key));
     }
 
-    private @Nullable Linux linux() {
-        return absoluteRoot == null ? null : Linux.get();
+    /// Only writing chunks repays the time that linking takes. Other work gains once something has linked.
+    private @Nullable Linux linux(boolean mayLink) {
+        return direct && (mayLink || Downcall.isLinked()) ? Linux.get() : null;
     }
 
     @Override
@@ -78,7 +75,7 @@ public final class FileStore implements Store {
 
     @Override
     public Upload upload(String key) {
-        return FileUpload.start(resolve(key), sync, linux());
+        return FileUpload.start(resolve(key), sync, linux(!Keys.isDocument(key)));
     }
 
     @Override
@@ -184,10 +181,6 @@ public final class FileStore implements Store {
 
     private Path resolvePrefix(String prefix) {
         return Keys.checkPrefix(prefix).isEmpty() ? root : resolve(prefix.substring(0, prefix.length() - 1));
-    }
-
-    String absolute(String key) {
-        return Objects.requireNonNull(absoluteRoot).concat(Keys.check(key));
     }
 
     Path resolve(String key) {

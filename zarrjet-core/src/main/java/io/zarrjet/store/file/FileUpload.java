@@ -5,6 +5,7 @@ import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.Upload;
 import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -92,6 +93,9 @@ final class FileUpload implements Upload {
             draft.finish(size, Instant.now());
             written = size;
             draft.flush(sync);
+            if (Thread.currentThread().isInterrupted()) {
+                throw new ClosedByInterruptException();
+            }
             if (!(condition.holdsFor(null) && !Files.exists(target) && link())) {
                 try (Store.Lock _ = KeyLock.take(target, sync)) {
                     if (!place(condition)) {

@@ -9,6 +9,8 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
@@ -30,15 +32,22 @@ final class Linux {
     private static final int F_WRLCK = 1;
     private static final int F_DUPFD_CLOEXEC = 1030;
     private static final long UTIME_OMIT = (1 << 30) - 2;
+    private static final int FALLOC_FL_KEEP_SIZE = 1;
     private static final long EXT4_MAGIC = 0xef53;
     private static final int EINTR = 4;
-    private static final int EAGAIN = 11;
+    private static final int EINVAL = 22;
+    private static final int ENOLCK = 37;
+    private static final int ENOSYS = 38;
+    private static final int EOPNOTSUPP = 95;
 
     /// The first character that we might encode otherwise than Java does in a path.
     private static final char DOUBTFUL =
             "UTF-8".equals(System.getProperty("sun.jnu.encoding")) ? Character.MIN_SURROGATE : 0x80;
 
     private static final @Nullable Linux INSTANCE = link();
+
+    /// Whether a relative path means the same to the system as to Java, which has `user.dir`.
+    private final boolean sharesWorkingFolder = isSameFile(Path.of(""), Path.of("/proc/self/cwd"));
 
     private final MemorySegment open;
     private final MemorySegment close;
@@ -87,13 +96,20 @@ final class Linux {
         }
     }
 
+    private static boolean isSameFile(Path one, Path other) {
+        try {
+            return Files.isSameFile(one, other);
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     /// Returns a descriptor, or -1 on any failure: a channel then opens the file, or says why it cannot.
-    int open(String absolutePath, int flags) {
-        if (isDoubtful(absolutePath)) {
+    int open(String path, int flags) {
+        if (isDoubtful(path) || !(path.startsWith("/") || sharesWorkingFolder)) {
             return -1;
         }
-        try (Scratch name =
-                copyOf(MemorySegment.ofArray(absolutePath.concat("\0").getBytes(StandardCharsets.UTF_8)))) {
+        try (Scratch name = copyOf(MemorySegment.ofArray(path.concat("\0").getBytes(StandardCharsets.UTF_8)))) {
             return (int) call(open, name.segment().address(), flags, ANYONE_MAY_READ_AND_WRITE, 0);
         }
     }
@@ -157,11 +173,16 @@ final class Linux {
     /// it.
     boolean tryLock(int descriptor) {
         try (Scratch flock = structure(F_WRLCK, 0, 0, 0)) {
-            return (int) call(fcntl, descriptor, F_OFD_SETLK, flock.segment().address(), 0) == 0 || errno() != EAGAIN;
+            if ((int) call(fcntl, descriptor, F_OFD_SETLK, flock.segment().address(), 0) == 0) {
+                return true;
+            }
+            int error = errno();
+            return error == EINVAL || error == ENOLCK || error == ENOSYS || error == EOPNOTSUPP;
         }
     }
 
-    /// Asks for a file's blocks in one go, which may make it up to `size` bytes long. A refusal does no harm.
+    /// Asks for a file's blocks in one go. A refusal does no harm. The size stays as it is: after a power cut, a
+    /// file that was not synced must be too short, and not full of zeros.
     ///
     /// ext4 otherwise books each block as it is written, and writes the whole file out when it is renamed over
     /// another. It alone is asked: some other file systems would stop compressing the file.
@@ -169,7 +190,7 @@ final class Linux {
         try (Scratch statfs = Scratch.take(STATX_BYTES)) {
             if ((int) call(fstatfs, descriptor, statfs.segment().address(), 0, 0) == 0
                     && statfs.segment().get(Layouts.LONG, 0) == EXT4_MAGIC) {
-                call(fallocate, descriptor, 0, 0, size);
+                call(fallocate, descriptor, FALLOC_FL_KEEP_SIZE, 0, size);
             }
         }
     }
@@ -217,7 +238,7 @@ final class Linux {
         return (int) result;
     }
 
-    /// The JVM may have changed it since the call. So it words an error or repeats a call, and never excuses one.
+    /// The JVM may have changed it since the call. So no byte depends on it.
     @SuppressWarnings("restricted")
     private int errno() {
         return MemorySegment.ofAddress(call(errno, 0, 0, 0, 0))

@@ -20,7 +20,7 @@ final class LinuxDraft implements Draft, Transfers.Mover {
     private int descriptor;
     private @Nullable FileChannel channel;
 
-    /// The file is no longer than this.
+    /// The file has no bytes or room beyond this.
     private long end;
 
     private LinuxDraft(Linux linux, Path path, int descriptor) {
@@ -31,7 +31,7 @@ final class LinuxDraft implements Draft, Transfers.Mover {
 
     /// Returns null unless the file is created without trouble.
     static @Nullable LinuxDraft create(Linux linux, Path path) {
-        int descriptor = linux.open(path.toAbsolutePath().toString(), Linux.TO_CREATE);
+        int descriptor = linux.open(path.toString(), Linux.TO_CREATE);
         return descriptor < 0 ? null : new LinuxDraft(linux, path, descriptor);
     }
 

@@ -1,9 +1,12 @@
 package io.zarrjet.store.file;
 
+import io.zarrjet.io.StoreException;
 import io.zarrjet.io.memory.Transfers;
 import io.zarrjet.store.Snapshot;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
@@ -15,11 +18,16 @@ import org.jspecify.annotations.Nullable;
 
 /// A [ChannelSnapshot] by direct system calls.
 final class LinuxSnapshot implements Snapshot, Transfers.Mover {
+    private static final Cleaner CLEANER = Cleaner.create();
+
     private final Linux linux;
     private final FileStore store;
     private final String key;
     private final int descriptor;
     private final Linux.Status status;
+
+    /// Also runs if the snapshot is dropped, as the zip beneath an array that nobody closes is.
+    private final Cleaner.Cleanable release;
 
     /// The descriptor is closed after the last read that is under way, or that read could get another file's bytes.
     private int reads;
@@ -34,14 +42,15 @@ final class LinuxSnapshot implements Snapshot, Transfers.Mover {
         this.key = key;
         this.descriptor = descriptor;
         this.status = status;
+        this.release = CLEANER.register(this, new Release(linux, descriptor));
     }
 
     /// Returns null unless a regular file opens without trouble.
     static @Nullable LinuxSnapshot open(Linux linux, FileStore store, String key) {
-        int descriptor = linux.open(store.absolute(key), Linux.TO_READ);
+        int descriptor = linux.open(store.locate(key), Linux.TO_READ);
         Linux.Status status = descriptor < 0 ? null : linux.status(descriptor);
         if (status == null && descriptor >= 0) {
-            release(linux, descriptor);
+            new Release(linux, descriptor).run();
         }
         return status == null ? null : new LinuxSnapshot(linux, store, key, descriptor, status);
     }
@@ -101,9 +110,10 @@ final class LinuxSnapshot implements Snapshot, Transfers.Mover {
         } finally {
             synchronized (this) {
                 if (--reads == 0 && closed) {
-                    release(linux, descriptor);
+                    release.clean();
                 }
             }
+            Reference.reachabilityFence(this);
         }
     }
 
@@ -119,10 +129,15 @@ final class LinuxSnapshot implements Snapshot, Transfers.Mover {
     }
 
     private synchronized @Nullable Snapshot twin() {
-        if (twin == null && !closed) {
-            twin = ChannelSnapshot.open(path());
+        try {
+            if (twin == null && !closed) {
+                twin = ChannelSnapshot.open(path());
+            }
+            return twin != null && twin.version().equals(version()) ? twin : null;
+        } catch (StoreException e) {
+            // Whatever has become of the path, the descriptor still has the bytes.
+            return null;
         }
-        return twin != null && twin.version().equals(version()) ? twin : null;
     }
 
     private Path path() {
@@ -131,8 +146,8 @@ final class LinuxSnapshot implements Snapshot, Transfers.Mover {
 
     @Override
     public synchronized void close() {
-        if (!closed && reads == 0) {
-            release(linux, descriptor);
+        if (reads == 0) {
+            release.clean();
         }
         closed = true;
         if (twin != null) {
@@ -140,11 +155,14 @@ final class LinuxSnapshot implements Snapshot, Transfers.Mover {
         }
     }
 
-    private static void release(Linux linux, int descriptor) {
-        try {
-            linux.close(descriptor);
-        } catch (IOException e) {
-            // The descriptor is free all the same, and nothing was written through it.
+    private record Release(Linux linux, int descriptor) implements Runnable {
+        @Override
+        public void run() {
+            try {
+                linux.close(descriptor);
+            } catch (IOException e) {
+                // The descriptor is free all the same, and nothing was written through it.
+            }
         }
     }
 }
