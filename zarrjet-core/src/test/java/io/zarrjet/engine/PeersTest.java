@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
-/// Other programs read what the engine writes, and NumPy selects what it selects.
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -34,6 +33,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/// Other programs read what the engine writes, and NumPy selects what it selects.
 @Tag("peers")
 class PeersTest {
     private static final long[] SHAPE = {7, 10, 5};
