@@ -131,6 +131,22 @@ class RemoteReadTest {
         assertThat(server.requests()).hasSize(1);
     }
 
+    @Test
+    void threadsThatReadNeighbouringInnerChunksGetTheirOwnDespiteFaults() {
+        ZarrArray array = open(HASTY);
+        server.failOneInFive(7).intercept(_ -> {
+            LockSupport.parkNanos(20_000_000);
+            return null;
+        });
+        AtomicInteger next = new AtomicInteger();
+        inParallel(16, _ -> {
+            for (int from; (from = next.getAndAdd(INNER)) < values.length; ) {
+                assertThat(array.read(from + ":" + (from + INNER)).toIntArray())
+                        .isEqualTo(Arrays.copyOfRange(values, from, from + INNER));
+            }
+        });
+    }
+
     /// Changes all of the first shard, and with that the place of each inner chunk in it.
     private void replaceShard() {
         Arrays.setAll(values, i -> i < SHARD ? i % 7 : values[i]);

@@ -25,6 +25,13 @@ public final class BusyException extends IOException {
         return status == 408 || status == 429 || (status >= 500 && status != 501 && status != 505);
     }
 
+    /// Throws if the reply says to come back later.
+    static void check(Reply reply) throws BusyException {
+        if (isBusy(reply.status())) {
+            throw new BusyException("HTTP status " + reply.status(), reply.header("Retry-After"));
+        }
+    }
+
     long waitMillis() {
         return waitMillis;
     }

@@ -8,11 +8,12 @@ import io.zarrjet.store.StoreOptions;
 import io.zarrjet.store.common.Held;
 import io.zarrjet.store.common.Keys;
 import java.io.IOException;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /// Opens the values of one [Origin].
 ///
-/// A server that keeps to the protocol gets one request for each value. Others get more:
+/// A server that keeps to the protocol gets one request for each value, unless [Gatherings] saves it. Others get more:
 ///
 /// - A whole value in place of a range is kept whole, so that later reads need no request.
 /// - A range that cannot be placed, because it is encoded or does not state the size, is fetched again as a whole.
@@ -24,6 +25,8 @@ public final class Downloads {
     private final Origin origin;
     private final Requests requests;
     private final boolean forbiddenAsAbsent;
+    private final Patience patience = new Patience();
+    private final Gatherings gatherings = new Gatherings(this, patience, LockSupport::parkNanos);
     private volatile boolean lacksSuffixRanges;
 
     public Downloads(Origin origin, Requests requests, StoreOptions options) {
@@ -34,7 +37,10 @@ public final class Downloads {
 
     /// See [io.zarrjet.store.Store#open].
     public @Nullable Snapshot open(String key, ByteRange hint) {
-        return requests.<@Nullable Snapshot>run(origin.locate(Keys.check(key)), new Opening(key, hint));
+        String location = origin.locate(Keys.check(key));
+        // A thread that has a slot must not wait for one that needs a slot.
+        Snapshot shared = requests.holdsSlot() ? null : gatherings.share(key, hint);
+        return shared != null ? shared : requests.<@Nullable Snapshot>run(location, new Opening(key, hint));
     }
 
     Origin origin() {
@@ -56,10 +62,8 @@ public final class Downloads {
         if (status == 200 || status == 203 || status == 206) {
             return;
         }
+        BusyException.check(reply);
         String problem = "HTTP status " + status;
-        if (BusyException.isBusy(status)) {
-            throw new BusyException(problem, reply.header("Retry-After"));
-        }
         if (status == 401 || status == 403) {
             throw new PermissionDeniedException(problem + ": access is denied; check the credentials. If this server"
                     + " answers 403 for absent keys, use StoreOptions.withForbiddenAsAbsent or --forbidden-as-absent");
@@ -76,6 +80,7 @@ public final class Downloads {
         }
         String asked = all ? null : none ? "bytes=0-0" : ContentRange.request(hint.start(), hint.length());
         ByteRange next;
+        long sent = System.nanoTime();
         try (Reply reply = origin.get(key, asked, null)) {
             int status = ContentRange.statusOf(reply);
             ContentRange range = status == 206 ? ContentRange.ofBody(reply) : ContentRange.of(reply);
@@ -98,6 +103,7 @@ public final class Downloads {
                 }
                 next = hint;
             } else if (range != null) {
+                patience.roundTrip(System.nanoTime() - sent);
                 Held part = Held.read(range.start(), reply.body(), range.end() - range.start());
                 return new RemoteSnapshot(this, key, reply, range.size(), part);
             } else if (all) {

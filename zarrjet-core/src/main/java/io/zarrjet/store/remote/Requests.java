@@ -65,13 +65,18 @@ public final class Requests {
         }
     }
 
+    /// Whether this thread is within an attempt.
+    boolean holdsSlot() {
+        return holders.contains(Thread.currentThread());
+    }
+
     /// An upload may read its body from this same store. That read shares the upload's slot, or it could wait for
     /// one forever.
     private <T extends @Nullable Object> T inSlot(Attempt<T> attempt) throws IOException, InterruptedException {
-        Thread thread = Thread.currentThread();
-        if (holders.contains(thread)) {
+        if (holdsSlot()) {
             return attempt.run();
         }
+        Thread thread = Thread.currentThread();
         slots.acquire();
         try {
             holders.add(thread);
