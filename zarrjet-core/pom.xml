@@ -88,7 +88,7 @@
                   <executable>bash</executable>
                   <arguments>
                     <argument>${project.basedir}/../scripts/compile-kernels</argument>
-                    <argument>${project.basedir}/src/main/c/kernels.c</argument>
+                    <argument>${project.basedir}/src/main/c</argument>
                     <argument>${project.build.outputDirectory}/META-INF/native</argument>
                   </arguments>
                 </configuration>

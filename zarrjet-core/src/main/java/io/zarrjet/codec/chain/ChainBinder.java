@@ -4,6 +4,7 @@ import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.CodecSpec;
 import io.zarrjet.codec.Filter;
 import io.zarrjet.codec.builtin.Codecs;
+import io.zarrjet.codec.builtin.NumberAware;
 import io.zarrjet.codec.filter.Filters;
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.io.UnsupportedFeatureException;
@@ -94,6 +95,7 @@ record ChainBinder(int zarrFormat) {
         List<Codec> codecs = new ArrayList<>();
         DataType type = elements;
         boolean bigEndian = bigElements;
+        boolean stillElements = true;
         for (CodecSpec spec : specs) {
             boolean takesArrays = switch (spec.name()) {
                 case TRANSPOSE, SHARDING, "bytes", "vlen-utf8", "vlen-bytes" -> true;
@@ -103,13 +105,20 @@ record ChainBinder(int zarrFormat) {
             if (codec == null || (codec instanceof Filter && zarrFormat == 3)) {
                 throw new InvalidMetadataException("codec \"" + spec.name() + "\" takes an array, but is given bytes");
             }
-            codecs.add(codec);
+            boolean numbers = stillElements && !bigEndian && isNumber(type);
+            codecs.add(numbers && codec instanceof NumberAware aware ? aware.forNumbers(type.itemSize()) : codec);
+            stillElements &= codec instanceof Filter;
             if (codec instanceof Filter filter) {
                 type = filter.encodedType();
                 bigEndian = Filters.givesBigEndian(filter);
             }
         }
         return new BytePipeline(List.copyOf(codecs));
+    }
+
+    private static boolean isNumber(DataType type) {
+        DataType.Kind kind = type.kind();
+        return kind == DataType.Kind.INT || kind == DataType.Kind.UINT || kind == DataType.Kind.FLOAT;
     }
 
     private ShardCodec shard(CodecSpec spec, ChunkLayout layout, int[] order, int depth) {

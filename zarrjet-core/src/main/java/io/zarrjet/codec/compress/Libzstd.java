@@ -4,6 +4,7 @@ import io.zarrjet.codec.Codec;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Downcall;
+import io.zarrjet.io.memory.Kernels;
 import io.zarrjet.io.memory.Recycler;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /// Since 1.5.7, zstd scans each block for a place to split it, which is meant for files of mixed content. An array's
 /// chunk is of one kind throughout: there the scan takes up to three tenths of the time, and the output may grow as
 /// well as shrink. So it is turned off, and the levels work as they did before.
+///
+/// `docs/performance.md` has the figures for this and the other departures from the defaults.
 final class Libzstd {
     private static final MemorySegment @Nullable [] FUNCTIONS = Aircompressor.functions(
             "zstd",
@@ -25,7 +28,8 @@ final class Libzstd {
             "ZSTD_createDCtx",
             "ZSTD_freeDCtx",
             "ZSTD_decompressDCtx",
-            "ZSTD_getErrorName");
+            "ZSTD_getErrorName",
+            "ZSTD_registerSequenceProducer");
     private static final int NEW = 0;
     private static final int FREE = 1;
     private static final int SET = 2;
@@ -35,6 +39,7 @@ final class Libzstd {
     private static final int FREE_DECODER = 6;
     private static final int DECOMPRESS = 7;
     private static final int ERROR_NAME = 8;
+    private static final int SET_MATCH_FINDER = 9;
 
     /// Errors are returned negated.
     private static final int DESTINATION_TOO_SMALL = 70;
@@ -46,12 +51,19 @@ final class Libzstd {
     private static final int DEFAULT_LEVEL = 3;
     private static final int SMALL_HASH_LOG = 16;
 
-    /// `ZSTD_c_blockSplitterLevel`. It is experimental, so its number is trusted only for the version that we
-    /// checked.
+    /// What follows is experimental in libzstd, as is a match finder of our own, so it is trusted only for the version
+    /// that we checked.
+    private static final boolean IS_CHECKED = FUNCTIONS != null && (int) call(VERSION, 0, 0, 0) == 10507;
+
+    /// `ZSTD_c_blockSplitterLevel`.
     private static final int SPLITTER = 1017;
 
-    private static final int SPLITTER_VERSION = 10507;
     private static final int NO_SPLITTING = 1;
+
+    /// `ZSTD_c_repcodeResolution`: whether repeated distances from our finder get their short codes.
+    private static final int REPEAT_CODES = 1016;
+
+    private static final int ENABLED = 1;
 
     private static final Recycler<Context> ENCODERS = new Recycler<>(Libzstd::newEncoder);
     private static final Recycler<Context> DECODERS = new Recycler<>(() -> newContext(NEW_DECODER, FREE_DECODER));
@@ -62,13 +74,23 @@ final class Libzstd {
         return FUNCTIONS != null;
     }
 
-    static long encode(int level, boolean checksum, MemorySegment in, MemorySegment out) {
+    /// @param smallNumbers whether the input is likely to be little-endian numbers of 2 or 4 bytes
+    static long encode(int level, boolean checksum, boolean smallNumbers, MemorySegment in, MemorySegment out) {
+        boolean usual = level == 0 || level == DEFAULT_LEVEL;
+        boolean ownFinder = smallNumbers && usual && IS_CHECKED && MatchFinder.takes(in.byteSize());
         Context context = ENCODERS.take();
         long length = -1;
-        try {
+        try (MatchFinder finder = ownFinder ? new MatchFinder(in) : null) {
+            call(
+                    SET_MATCH_FINDER,
+                    context.address,
+                    finder == null ? 0 : finder.state(),
+                    finder == null ? 0 : Kernels.matchFinder());
             call(SET, context.address, LEVEL, level);
             call(SET, context.address, CHECKSUM, checksum ? 1 : 0);
-            call(SET, context.address, HASH_LOG, hasSmallerTable(level, in.byteSize()) ? SMALL_HASH_LOG : 0);
+            // The default level doubles its larger hash table for input over 256 KiB, and its tables then overflow many
+            // a second-level cache. Arrays gain next to nothing from that.
+            call(SET, context.address, HASH_LOG, usual && in.byteSize() > 256 << 10 ? SMALL_HASH_LOG : 0);
             length = convert(COMPRESS, context, in, out);
         } finally {
             // A context that failed is stuck in its frame, and would ignore the next settings.
@@ -82,12 +104,6 @@ final class Libzstd {
             throw new ZarrException("zstd cannot compress " + in.byteSize() + " bytes: " + describe(length));
         }
         return length;
-    }
-
-    /// The default level doubles its larger hash table for input over 256 KiB, and its tables then overflow many a
-    /// second-level cache. Arrays gain next to nothing from that; `docs/performance.md` has the figures.
-    private static boolean hasSmallerTable(int level, long size) {
-        return (level == 0 || level == DEFAULT_LEVEL) && size > 256 << 10;
     }
 
     static long decode(MemorySegment in, MemorySegment out) {
@@ -112,8 +128,9 @@ final class Libzstd {
 
     private static Context newEncoder() {
         Context context = newContext(NEW, FREE);
-        if ((int) call(VERSION, 0, 0, 0) == SPLITTER_VERSION) {
+        if (IS_CHECKED) {
             call(SET, context.address, SPLITTER, NO_SPLITTING);
+            call(SET, context.address, REPEAT_CODES, ENABLED);
         }
         return context;
     }

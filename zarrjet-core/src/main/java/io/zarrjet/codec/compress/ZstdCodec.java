@@ -5,6 +5,7 @@ import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
 import io.zarrjet.codec.Codec;
+import io.zarrjet.codec.builtin.NumberAware;
 import io.zarrjet.codec.builtin.Settings;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.ZarrException;
@@ -15,7 +16,7 @@ import java.lang.ref.Reference;
 import java.util.function.Supplier;
 
 /// Zstandard, straight between native segments. Decoding takes any number of frames, with or without a declared size.
-public final class ZstdCodec implements Codec {
+public final class ZstdCodec implements NumberAware {
     /// The largest segment that can be viewed as a buffer, which is all that a reusable context accepts.
     private static final long MAX_BUFFER = Integer.MAX_VALUE - 8;
 
@@ -24,21 +25,29 @@ public final class ZstdCodec implements Codec {
 
     private final int level;
     private final boolean checksum;
+    private final boolean smallNumbers;
 
-    private ZstdCodec(int level, boolean checksum) {
+    private ZstdCodec(int level, boolean checksum, boolean smallNumbers) {
         this.level = level;
         this.checksum = checksum;
+        this.smallNumbers = smallNumbers;
     }
 
     public static Codec of(Settings settings) {
         // Like the library, take a level beyond its range as the nearest one.
         int level = settings.integer("level", Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
-        return new ZstdCodec(Math.clamp(level, MIN_LEVEL, MAX_LEVEL), settings.bool("checksum", false));
+        return new ZstdCodec(Math.clamp(level, MIN_LEVEL, MAX_LEVEL), settings.bool("checksum", false), false);
     }
 
     /// Without a checksum.
     public static Codec of(int level) {
-        return new ZstdCodec(level, false);
+        return new ZstdCodec(level, false, false);
+    }
+
+    /// Numbers of 8 bytes gain little, and may come out larger.
+    @Override
+    public Codec forNumbers(int size) {
+        return new ZstdCodec(level, checksum, size == 2 || size == 4);
     }
 
     @Override
@@ -51,7 +60,7 @@ public final class ZstdCodec implements Codec {
     @Override
     public long encode(MemorySegment in, MemorySegment out) {
         if (Libzstd.isAvailable()) {
-            return Libzstd.encode(level, checksum, in, out);
+            return Libzstd.encode(level, checksum, smallNumbers, in, out);
         }
         if (!Library.LOADED) {
             return JavaZstd.encode(in, out);

@@ -16,6 +16,7 @@ public final class Kernels {
     private static final int UNSHUFFLE = 4;
     private static final int TRANSPOSE = 5;
     private static final int IS_UNIFORM = 6;
+    private static final int FIND_MATCHES = 7;
 
     /// The processor prefetches within longer rows by itself.
     private static final long MAX_ROW_BYTES = 4096;
@@ -137,6 +138,11 @@ public final class Kernels {
                         != 0;
     }
 
+    /// The address of the function in `matches.c`, which only libzstd calls. The kernels must be [ready][#areReady].
+    public static long matchFinder() {
+        return Objects.requireNonNull(Library.FUNCTIONS)[FIND_MATCHES].address();
+    }
+
     private static long call(
             MemorySegment in, MemorySegment out, int kernel, long a, long b, long c, long d, long e, long f, long g) {
         return Downcall.invoke(in, out, Objects.requireNonNull(Library.FUNCTIONS)[kernel], a, b, c, d, e, f, g);
@@ -155,7 +161,8 @@ public final class Kernels {
                             "shuffle",
                             "unshuffle",
                             "transpose",
-                            "is_uniform")
+                            "is_uniform",
+                            "find_matches")
                     : null;
         }
     }

@@ -1,0 +1,164 @@
+package io.zarrjet.codec.builtin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.github.luben.zstd.ZstdInputStream;
+import io.airlift.compress.v3.zstd.ZstdJavaDecompressor;
+import io.zarrjet.Zarr;
+import io.zarrjet.codec.Codec;
+import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.io.ByteRange;
+import io.zarrjet.io.memory.Downcall;
+import io.zarrjet.io.memory.Kernels;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.NdArray;
+import io.zarrjet.store.Snapshot;
+import io.zarrjet.store.Store;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntUnaryOperator;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/// zstd with the match finder of `matches.c`.
+class ZstdNumbersTest {
+    private static final int BLOCK = 128 << 10;
+    private static final int WINDOW = 2 << 20;
+    private static final Codec PLAIN = Codecs.create(CodecSpec.of("zstd"), DataType.UINT16, 3);
+    private static final Codec TUNED = ((NumberAware) PLAIN).forNumbers(2);
+    private static final CodecSpec LITTLE = CodecSpec.of("bytes").with("endian", "little");
+
+    private final Random random = new Random(1);
+
+    @BeforeAll
+    static void needKernels() {
+        Downcall.link();
+        assumeTrue(Kernels.areReady() || System.getenv("ZARRJET_KERNELS") != null, "built without a C compiler");
+    }
+
+    /// Has two other decoders read the frame. The streaming one keeps no more than the window.
+    private static int checkedSize(byte[] data) throws IOException {
+        byte[] frame = Sample.encode(TUNED, data);
+        try (InputStream in = new ZstdInputStream(new ByteArrayInputStream(frame))) {
+            assertThat(Arrays.mismatch(in.readAllBytes(), data)).isEqualTo(-1);
+        }
+        byte[] decoded = new byte[data.length];
+        new ZstdJavaDecompressor().decompress(frame, 0, frame.length, decoded, 0, decoded.length);
+        assertThat(Arrays.mismatch(decoded, data)).isEqualTo(-1);
+        return frame.length;
+    }
+
+    private static byte[] numbers(int size, IntUnaryOperator value) {
+        ByteBuffer bytes = ByteBuffer.allocate(4 * BLOCK).order(ByteOrder.LITTLE_ENDIAN);
+        for (int i = 0; bytes.hasRemaining(); i++) {
+            bytes = size == 2 ? bytes.putShort((short) value.applyAsInt(i)) : bytes.putInt(value.applyAsInt(i));
+        }
+        return bytes.array();
+    }
+
+    private static int label(int i) {
+        double across = (i & 63) + 9 * Math.cos((i >> 6 & 63) / 13.0) + (i >> 12) / 3.0;
+        return 977 * (int) (across / 17);
+    }
+
+    private int upToAPowerOfTwo(int bits) {
+        return 1 + random.nextInt(1 << random.nextInt(bits));
+    }
+
+    @Test
+    void anyMixOfNoiseRunsAndRepeatsComesBack() throws IOException {
+        for (int round = 0; round < 100; round++) {
+            byte[] data = new byte[(2 + round % 3) * BLOCK + random.nextInt(-3, 30)];
+            int alphabet = upToAPowerOfTwo(9);
+            int longest = random.nextInt(2, 20);
+            for (int at = 0; at < data.length; ) {
+                int distance = upToAPowerOfTwo(19);
+                boolean repeats = distance <= at && random.nextInt(4) > 0;
+                for (int end = Math.min(data.length, at + upToAPowerOfTwo(longest)); at < end; at++) {
+                    data[at] = repeats ? data[at - distance] : (byte) random.nextInt(alphabet);
+                }
+            }
+            checkedSize(data);
+        }
+    }
+
+    @Test
+    void matchesReachBackAsFarAsTheWindowAndNoFurther() throws IOException {
+        byte[] noise = new byte[10_000];
+        random.nextBytes(noise);
+        for (int distance : new int[] {WINDOW, WINDOW + 2}) {
+            byte[] data = new byte[distance + 2 * BLOCK];
+            System.arraycopy(noise, 0, data, 0, noise.length);
+            System.arraycopy(noise, 0, data, distance, noise.length);
+            assertThat(checkedSize(data) / noise.length).isEqualTo(distance == WINDOW ? 1 : 2);
+        }
+    }
+
+    /// The second term is for label maps. They shrink a hundredfold, and what is left varies by a fifth either way.
+    @Test
+    void commonArraysComeOutAboutAsSmallAsWithLibzstdsOwnSearch() throws IOException {
+        for (byte[] data : List.of(
+                numbers(2, i -> (int) (300 + 100 * Math.sin(i / 40.0) + 9 * random.nextGaussian())),
+                numbers(2, i -> random.nextInt(20) == 0 ? random.nextInt(4000) : 0),
+                numbers(2, ZstdNumbersTest::label),
+                numbers(4, ZstdNumbersTest::label),
+                numbers(4, _ -> (int) (3 * random.nextExponential())),
+                numbers(4, i -> Float.floatToIntBits((float) (280 + Math.sin(i / 90.0) + random.nextGaussian()))))) {
+            assertThat(checkedSize(data))
+                    .isLessThan(Sample.encode(PLAIN, data).length * 105 / 100 + data.length / 1000);
+        }
+    }
+
+    @Test
+    void aFrameDoesNotDependOnThoseBeforeIt() {
+        byte[] data = numbers(2, ZstdNumbersTest::label);
+        byte[] plain = Sample.encode(PLAIN, data);
+        byte[] tuned = Sample.encode(TUNED, data);
+        Sample.encode(TUNED, numbers(2, i -> label(i + 5)));
+        assertThat(Sample.encode(TUNED, data)).isEqualTo(tuned).isNotEqualTo(plain);
+        assertThat(Sample.encode(PLAIN, data)).isEqualTo(plain);
+    }
+
+    @Test
+    void onlyLittleEndianNumbersOfTwoOrFourBytesAreSearchedThatWay() {
+        for (DataType type : List.of(DataType.UINT16, DataType.INT32, DataType.FLOAT32)) {
+            assertCompressedBy(TUNED, type, LITTLE);
+        }
+        for (DataType type : List.of(DataType.UINT8, DataType.INT64, DataType.fixedBytes(2))) {
+            assertCompressedBy(PLAIN, type, LITTLE);
+        }
+        assertCompressedBy(PLAIN, DataType.UINT16, CodecSpec.of("bytes").with("endian", "big"));
+        assertCompressedBy(PLAIN, DataType.UINT16, LITTLE, CodecSpec.of("numcodecs.shuffle"));
+    }
+
+    private static void assertCompressedBy(Codec expected, DataType type, CodecSpec... before) {
+        List<CodecSpec> chain = new ArrayList<>(List.of(before));
+        byte[] input = stored(type, chain);
+        chain.add(CodecSpec.of("zstd"));
+        assertThat(stored(type, chain)).as("%s in %s", type, chain).isEqualTo(Sample.encode(expected, input));
+    }
+
+    private static byte[] stored(DataType type, List<CodecSpec> chain) {
+        Store store = Store.memory();
+        try (NdArray values = NdArray.allocate(type, 4 * BLOCK / type.itemSize())) {
+            values.segment().copyFrom(MemorySegment.ofArray(numbers(2, ZstdNumbersTest::label)));
+            Zarr.newArrayLike(values)
+                    .chunks(values.shape())
+                    .codecs(chain)
+                    .create(store)
+                    .write(values);
+        }
+        try (Snapshot chunk = store.open("c/0", ByteRange.ALL)) {
+            return chunk.toByteArray();
+        }
+    }
+}
