@@ -8,6 +8,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -74,6 +75,17 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage("io.zarrjet.copy")
                 .check(CORE);
+    }
+
+    /// On a thread of a fork-join pool, such a wait runs the pool's other tasks, which may then wait for this thread.
+    @Test
+    void nothingWaitsOnACompletableFuture() {
+        assertThat(CORE.stream()
+                        .flatMap(type -> type.getCodeUnitAccessesFromSelf().stream())
+                        .filter(call -> call.getTargetOwner().isAssignableTo(CompletableFuture.class))
+                        .filter(call -> Set.of("get", "join").contains(call.getName()))
+                        .map(Object::toString))
+                .isEmpty();
     }
 
     @Test

@@ -22,9 +22,15 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -145,6 +151,36 @@ class RemoteReadTest {
                         .isEqualTo(Arrays.copyOfRange(values, from, from + INNER));
             }
         });
+    }
+
+    /// A pool's thread that waits on a future runs the pool's other tasks meanwhile, on top of the waiting one.
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aReadInAForkJoinPoolRunsNoOtherTaskWhileItWaits(boolean cached) throws Exception {
+        ZarrArray array = open(cached ? HASTY.withCache(ChunkCache.ofBytes(1 << 20)) : HASTY);
+        server.intercept(_ -> {
+            LockSupport.parkNanos(20_000_000);
+            return null;
+        });
+        Set<Thread> reading = ConcurrentHashMap.newKeySet();
+        IntConsumer read = from -> {
+            assertThat(reading.add(Thread.currentThread())).isTrue();
+            assertThat(array.read(from + ":" + (from + INNER / 2)).toIntArray())
+                    .isEqualTo(Arrays.copyOfRange(values, from, from + INNER / 2));
+            reading.remove(Thread.currentThread());
+        };
+        ForkJoinPool pool = new ForkJoinPool(8);
+        try {
+            CompletableFuture.supplyAsync(
+                            () -> IntStream.range(0, 8 * SHARD / INNER)
+                                    .mapToObj(i -> CompletableFuture.runAsync(() -> read.accept(i * INNER / 2), pool))
+                                    .toArray(CompletableFuture<?>[]::new),
+                            pool)
+                    .thenCompose(CompletableFuture::allOf)
+                    .get(1, TimeUnit.MINUTES);
+        } finally {
+            pool.shutdownNow();
+        }
     }
 
     /// Changes all of the first shard, and with that the place of each inner chunk in it.

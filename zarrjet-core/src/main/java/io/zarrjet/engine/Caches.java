@@ -2,7 +2,7 @@ package io.zarrjet.engine;
 
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /// Loads that several threads share through a cache of futures.
@@ -17,14 +17,18 @@ final class Caches {
         return load;
     }
 
+    /// Unlike the future's own waits, this runs no other task of a fork-join pool on top of the caller.
     static <T> @Nullable T await(CompletableFuture<T> load) {
         try {
-            return load.get();
+            if (!load.isDone()) {
+                CountDownLatch done = new CountDownLatch(1);
+                var _ = load.whenComplete((_, _) -> done.countDown());
+                done.await();
+            }
+            return load.resultNow();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException("interrupted");
-        } catch (ExecutionException e) {
-            throw new IllegalStateException("a shared load never fails", e);
         }
     }
 }

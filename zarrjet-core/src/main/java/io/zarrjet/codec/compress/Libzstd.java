@@ -81,11 +81,13 @@ final class Libzstd {
         Context context = ENCODERS.take();
         long length = -1;
         try (MatchFinder finder = ownFinder ? new MatchFinder(in) : null) {
-            call(
-                    SET_MATCH_FINDER,
-                    context.address,
-                    finder == null ? 0 : finder.state(),
-                    finder == null ? 0 : Kernels.matchFinder());
+            if (IS_CHECKED) {
+                call(
+                        SET_MATCH_FINDER,
+                        context.address,
+                        finder == null ? 0 : finder.state(),
+                        finder == null ? 0 : Kernels.matchFinder());
+            }
             call(SET, context.address, LEVEL, level);
             call(SET, context.address, CHECKSUM, checksum ? 1 : 0);
             // The default level doubles its larger hash table for input over 256 KiB, and its tables then overflow many

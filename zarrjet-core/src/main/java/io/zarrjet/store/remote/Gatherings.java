@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /// 1. The first thread waits as long as [Patience] allows, and others that come meanwhile add their ranges.
 /// 2. It then cuts the ranges into runs without a gap, so no byte is fetched that nobody wants.
 /// 3. The thread with the last range of a run makes the request, and hands each range over as it arrives.
-/// 4. Whoever is left unserved, for whatever reason, makes a request of its own.
+/// 4. Whoever is left unserved, for whatever reason, makes a request of its own. Only the first attempt is shared.
 ///
 /// Nobody joins a request that is under way, so nobody gets a version from before its call.
 final class Gatherings {
@@ -32,7 +32,7 @@ final class Gatherings {
     private final LongConsumer pause;
     private final Map<String, List<Wish>> open = new HashMap<>();
 
-    /// @param pause waits for some nanoseconds, and throws nothing
+    /// @param pause waits for some nanoseconds
     Gatherings(Downloads downloads, Patience patience, LongConsumer pause) {
         this.downloads = downloads;
         this.patience = patience;
@@ -46,36 +46,50 @@ final class Gatherings {
             return null;
         }
         long nanos = patience.arrival(key, range, System.nanoTime());
-        Wish wish = new Wish(range, new CompletableFuture<>());
+        String location = downloads.origin().locate(key);
+        Wish wish = new Wish(range);
+        List<Wish> wishes;
         boolean first;
         synchronized (open) {
             first = !open.containsKey(key);
             if (first && nanos == 0) {
                 return null;
             }
-            open.computeIfAbsent(key, _ -> new ArrayList<>()).add(wish);
+            wishes = open.getOrDefault(key, new ArrayList<>());
+            wishes.add(wish);
+            open.put(key, wishes);
         }
         if (first) {
-            pause.accept(nanos);
-            dispatch(key);
+            lead(key, wishes, nanos);
         }
-        String location = downloads.origin().locate(key);
         Turn turn = wish.await(location);
         if (turn.others().isEmpty()) {
             return turn.served();
         }
         try {
-            return downloads.requests().<@Nullable RemoteSnapshot>run(location, () -> fetch(key, turn.others(), range));
+            return downloads.requests().<@Nullable RemoteSnapshot>run(location, () -> fetch(key, turn, range));
         } finally {
             turn.abandon();
         }
     }
 
-    private void dispatch(String key) {
-        List<Wish> wishes;
-        synchronized (open) {
-            wishes = Objects.requireNonNull(open.remove(key));
+    private void lead(String key, List<Wish> wishes, long nanos) {
+        try {
+            try {
+                pause.accept(nanos);
+            } finally {
+                synchronized (open) {
+                    open.remove(key);
+                }
+            }
+            dispatch(wishes);
+        } catch (Throwable e) {
+            wishes.forEach(wish -> wish.give(Turn.ALONE));
+            throw e;
         }
+    }
+
+    private void dispatch(List<Wish> wishes) {
         wishes.sort((a, b) -> Long.compare(a.range().start(), b.range().start()));
         int runs = 0;
         for (int first = 0, last = 0; first < wishes.size(); first = ++last, runs++) {
@@ -96,9 +110,10 @@ final class Gatherings {
     }
 
     /// Returns null on any reply but the very bytes asked for: [Downloads] knows what each of those means.
-    private @Nullable RemoteSnapshot fetch(String key, List<Wish> others, ByteRange own) throws IOException {
+    private @Nullable RemoteSnapshot fetch(String key, Turn turn, ByteRange own) throws IOException {
+        List<Wish> others = turn.others();
         int next = 0;
-        while (next < others.size() && others.get(next).turn().isDone()) {
+        while (next < others.size() && !others.get(next).isWaiting()) {
             next++;
         }
         long start = next < others.size() ? others.get(next).range().start() : own.start();
@@ -113,6 +128,8 @@ final class Gatherings {
                 wish.give(new Turn(take(key, reply, sent, wish.range()), List.of()));
             }
             return take(key, reply, sent, own);
+        } finally {
+            turn.abandon();
         }
     }
 
@@ -136,23 +153,39 @@ final class Gatherings {
     }
 
     /// A wish gets one turn. Any other is abandoned, as is one that its thread does not stay for.
-    private record Wish(ByteRange range, CompletableFuture<Turn> turn) {
-        void give(Turn given) {
-            if (!turn.complete(given)) {
-                given.abandon();
+    ///
+    /// It is no future: waiting for one in a fork-join pool runs other tasks, which may need this thread.
+    private record Wish(ByteRange range, AtomicReference<@Nullable Turn> turn, CountDownLatch given) {
+        Wish(ByteRange range) {
+            this(range, new AtomicReference<>(), new CountDownLatch(1));
+        }
+
+        boolean isWaiting() {
+            return turn.get() == null;
+        }
+
+        void give(Turn offered) {
+            if (turn.compareAndSet(null, offered)) {
+                given.countDown();
+            } else {
+                offered.abandon();
             }
         }
 
         Turn await(String location) {
+            Turn taken = null;
             try {
-                return turn.get();
+                given.await();
+                taken = Objects.requireNonNull(turn.get());
+                return taken;
             } catch (InterruptedException e) {
-                give(Turn.ALONE);
-                turn.join().abandon();
                 Thread.currentThread().interrupt();
                 throw new CancellationException(location + ": interrupted");
-            } catch (ExecutionException e) {
-                throw new IllegalStateException("a turn never fails", e);
+            } finally {
+                if (taken == null) {
+                    Objects.requireNonNullElse(turn.getAndSet(Turn.ALONE), Turn.ALONE)
+                            .abandon();
+                }
             }
         }
     }

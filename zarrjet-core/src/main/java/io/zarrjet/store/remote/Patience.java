@@ -5,7 +5,7 @@ import io.zarrjet.io.ByteRange;
 /// Decides how long a request for a range waits for its neighbours.
 ///
 /// It waits only while that pays: each range that comes on the heels of its neighbour earns one wait, and each wait in
-/// vain spends one. A lone reader, whose ranges are a round trip apart, never waits.
+/// vain spends one. A lone reader, whose ranges are a round trip apart, earns none.
 final class Patience {
     private static final int PARTS_OF_A_ROUND_TRIP = 16;
     private static final long MAX_WAIT_NANOS = 4_000_000;

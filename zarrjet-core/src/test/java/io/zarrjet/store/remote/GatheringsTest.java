@@ -128,13 +128,30 @@ class GatheringsTest {
     }
 
     @Test
-    void aReplyThatBreaksOffIsResumedAtTheFirstRangeNotServed() throws InterruptedException {
+    void whenAReplyBreaksOffTheFetcherRepeatsOnlyItsOwnRange() throws InterruptedException {
         AtomicBoolean broken = new AtomicBoolean();
         Map<String, String> headers =
                 Map.of("Content-Range", "bytes 0-299/" + value.length, "Content-Length", "300", "Connection", "close");
         server.intercept(_ -> broken.getAndSet(true) ? null : new Response(206, headers, Arrays.copyOf(value, 150)));
-        assertThat(served(100, 0, 100, 200)).containsOnly(true);
-        assertThat(ranges()).containsExactly("bytes=0-299", "bytes=100-299");
+        assertThat(served(100, 0, 100, 200)).containsExactly(true, false, true);
+        assertThat(ranges()).containsExactly("bytes=0-299", "bytes=200-299");
+    }
+
+    @Test
+    void aFaultInANeighboursBytesDoesNotFailTheFetcher() throws InterruptedException {
+        server.intercept(request -> request.range().startsWith("bytes=0-") ? Response.of(503) : null);
+        assertThat(served(100, 0, 100, 200)).containsExactly(false, false, true);
+        assertThat(ranges()).containsExactly("bytes=0-299", "bytes=200-299");
+    }
+
+    @Test
+    void anErrorInTheFirstThreadStrandsNobody() throws InterruptedException {
+        onceAllHaveJoined = () -> {
+            throw new OutOfMemoryError();
+        };
+        List<FutureTask<Boolean>> results = gather(100, 0, 100, 200);
+        assertThat(results.removeFirst().exceptionNow()).isInstanceOf(OutOfMemoryError.class);
+        assertThat(results).extracting(FutureTask::resultNow).containsExactly(false, false);
     }
 
     @Test
