@@ -39,7 +39,7 @@ public final class Downloads {
     public @Nullable Snapshot open(String key, ByteRange hint) {
         String location = origin.locate(Keys.check(key));
         // A thread that has a slot must not wait for one that needs a slot.
-        Snapshot shared = requests.holdsSlot() ? null : gatherings.share(key, hint);
+        Snapshot shared = requests.holdsSlot() ? null : gatherings.share(key, location, hint);
         return shared != null ? shared : requests.<@Nullable Snapshot>run(location, new Opening(key, hint));
     }
 

@@ -40,13 +40,14 @@ final class Gatherings {
     }
 
     /// Returns the value with that range in hand, or null if the caller is to fetch it alone.
+    ///
+    /// @param location the URL for messages
     @Nullable
-    RemoteSnapshot share(String key, ByteRange range) {
+    RemoteSnapshot share(String key, String location, ByteRange range) {
         if (range.isSuffix() || range.length() == 0 || range.length() > MAX_RUN_BYTES / 2) {
             return null;
         }
         long nanos = patience.arrival(key, range, System.nanoTime());
-        String location = downloads.origin().locate(key);
         Wish wish = new Wish(range);
         List<Wish> wishes;
         boolean first;

@@ -85,7 +85,7 @@ class GatheringsTest {
     }
 
     private boolean isServed(Gatherings gatherings, int start, int length) {
-        try (Snapshot snapshot = gatherings.share("k", new ByteRange(start, length))) {
+        try (Snapshot snapshot = gatherings.share("k", downloads.origin().locate("k"), new ByteRange(start, length))) {
             if (snapshot != null) {
                 assertThat(snapshot.size()).isEqualTo(value.length);
                 assertThat(snapshot.view(start, length).mismatch(slice(start, length)))
