@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// The libzstd in aircompressor's jar, which unlike zstd-jni lets every parameter be set.
 ///
 /// Since 1.5.7, zstd scans each block for a place to split it, which is meant for files of mixed content. An array's
-/// chunk is of one kind throughout: there the scan takes up to three tenths of the time, and the output may grow as
+/// chunk is of one kind throughout: there the scan takes much of the time, and the output may grow as
 /// well as shrink. So it is turned off, and the levels work as they did before.
 ///
 /// `docs/performance.md` has the figures for this and the other departures from the defaults.
