@@ -22,7 +22,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /// Small data under the names that the examples take for granted.
 final class Samples {
@@ -156,11 +155,7 @@ final class Samples {
     /// An Icechunk repository, two months, and references to them in two places.
     private static void archives(Path folder) throws IOException {
         Path sample = Path.of("../zarrjet-icechunk/src/test/resources/io/zarrjet/icechunk/v2");
-        try (Stream<Path> files = Files.walk(sample)) {
-            for (Path file : files.toList()) {
-                Files.copy(file, folder.resolve("repo").resolve(sample.relativize(file)));
-            }
-        }
+        Folders.copy(sample, Files.createDirectory(folder.resolve("repo")));
         Path winter = Files.createDirectory(folder.resolve("winter"));
         List<String> months = List.of(winter + "/jan.nc", winter + "/feb.nc");
         for (int month = 0; month < 2; month++) {

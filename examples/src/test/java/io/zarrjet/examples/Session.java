@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /// Runs programs as a reader of the docs would, in a folder. Their only S3 server is the one given.
 record Session(Path folder, String s3Endpoint) {
@@ -25,18 +24,26 @@ record Session(Path folder, String s3Endpoint) {
                 folder + File.pathSeparator + System.getProperty("java.class.path"));
     }
 
-    /// As [#run], for a script that may call `zarrjet`.
+    /// As [#run], for a script that may call `zarrjet`. For many scripts, keep one [Shell].
     String runInBash(String script) throws IOException, InterruptedException {
-        String start = "set -e; java=(\"$@\"); zarrjet() { \"${java[@]}\" io.zarrjet.cli.Main \"$@\"; }\n";
-        return run(Stream.concat(Stream.of("bash", "-c", start + script, "bash"), java().stream())
-                .toList());
+        try (Shell shell = new Shell(this)) {
+            return shell.run(script);
+        }
     }
 
     /// Gives the standard output of a command that must succeed, and print nothing on standard error.
     String run(List<String> command) throws IOException, InterruptedException {
         Path errors = folder.resolve("errors.txt");
-        ProcessBuilder builder =
-                new ProcessBuilder(command).directory(folder.toFile()).redirectError(errors.toFile());
+        Process process = builder(command).redirectError(errors.toFile()).start();
+        String printed = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        int status = process.waitFor();
+        assertThat(status).as(printed + Files.readString(errors)).isZero();
+        assertThat(Files.readString(errors)).isEmpty();
+        return printed;
+    }
+
+    ProcessBuilder builder(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         Map<String, String> environment = builder.environment();
         environment
                 .keySet()
@@ -46,11 +53,8 @@ record Session(Path folder, String s3Endpoint) {
                 "AWS_REGION", "us-east-1",
                 "AWS_ACCESS_KEY_ID", "test",
                 "AWS_SECRET_ACCESS_KEY", "testtest",
-                "AWS_EC2_METADATA_DISABLED", "true"));
-        Process process = builder.start();
-        String printed = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        assertThat(process.waitFor()).as(printed + Files.readString(errors)).isZero();
-        assertThat(Files.readString(errors)).isEmpty();
-        return printed;
+                "AWS_EC2_METADATA_DISABLED", "true",
+                "NO_GCE_CHECK", "true"));
+        return builder;
     }
 }
