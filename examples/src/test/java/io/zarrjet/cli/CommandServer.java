@@ -28,8 +28,8 @@ public final class CommandServer {
             try {
                 System.in.transferTo(OutputStream.nullOutputStream());
             } catch (IOException _) {
- // The test has gone either way.
- }
+                // The test has gone either way.
+            }
             System.exit(0);
         });
         while (true) {

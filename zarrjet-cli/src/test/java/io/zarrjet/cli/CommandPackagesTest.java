@@ -9,11 +9,12 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.zarrjet.Zarr;
 import io.zarrjet.npy.Npy;
+import java.util.Set;
+import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
 class CommandPackagesTest {
@@ -47,15 +48,22 @@ class CommandPackagesTest {
     /// The modules are whichever of ours the class path holds, so that a new one is covered too.
     @Test
     void noTwoClassesOfTheCommandLineAndItsModulesShareAName() {
-        JavaClasses modules = new ClassFileImporter()
-                .withImportOption(location -> !location.contains("test-classes") && !location.contains("-tests.jar"))
+        Set<String> paths = new TreeSet<>();
+        // Only the files' names are wanted, so the importer is told to parse none.
+        var _ = new ClassFileImporter()
+                .withImportOption(file -> {
+                    String uri = file.asURI().toString();
+                    if (uri.matches(".*/\\w+\\.class")
+                            && !uri.contains("test-classes")
+                            && !uri.contains("-tests.jar")) {
+                        paths.add(uri.substring(uri.lastIndexOf("io/zarrjet/") + "io/zarrjet/".length()));
+                    }
+                    return !uri.endsWith(".class");
+                })
                 .importPackages("io.zarrjet");
-        assertThat(modules.stream().map(JavaClass::getPackageName))
-                .contains("io.zarrjet", "io.zarrjet.cli", "io.zarrjet.hdf5", "io.zarrjet.s3", "io.zarrjet.tiff");
-        assertThat(modules.stream()
-                        .filter(JavaClass::isTopLevelClass)
-                        .map(JavaClass::getSimpleName)
-                        .filter(name -> !name.endsWith("-info")))
+        assertThat(paths).contains("Zarr.class", "cli/Main.class");
+        assertThat(paths.stream().map(path -> path.split("/", 2)[0])).contains("hdf5", "s3", "tiff");
+        assertThat(paths.stream().map(path -> path.substring(path.lastIndexOf('/') + 1)))
                 .doesNotHaveDuplicates();
     }
 
