@@ -1,5 +1,6 @@
 package io.zarrjet.engine.stream;
 
+import io.zarrjet.io.memory.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +38,7 @@ public final class UploadPermits {
         private static final int USUAL_FILES = 1024;
 
         /// An eighth of the files that the process may open. The rest is for sockets, reads and the program itself.
-        static final int MAX = Math.clamp(files() / 8, ALWAYS, 1024);
+        static final int MAX = Math.clamp((Platform.isLinux() ? files() : USUAL_FILES) / 8, ALWAYS, 1024);
 
         private static long files() {
             try (Stream<String> limits = Files.lines(Path.of("/proc/self/limits"))) {

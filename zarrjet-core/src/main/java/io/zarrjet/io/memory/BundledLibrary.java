@@ -27,12 +27,12 @@ public record BundledLibrary(Class<?> neighbour, String folder, String name) {
 
     /// Whether there is such a library for this platform.
     public boolean exists() {
-        return platform() != null && (unpacked() != null || neighbour.getResource(resource()) != null);
+        return Platform.libraryFolder() != null && (unpacked() != null || neighbour.getResource(resource()) != null);
     }
 
     /// The named functions, in order, or null if the library cannot be loaded here.
     public MemorySegment @Nullable [] functions(String... names) {
-        SymbolLookup symbols = platform() == null ? null : load(false);
+        SymbolLookup symbols = Platform.libraryFolder() == null ? null : load(false);
         return symbols == null ? null : functions(symbols, name, names);
     }
 
@@ -85,7 +85,7 @@ public record BundledLibrary(Class<?> neighbour, String folder, String name) {
     }
 
     private String resource() {
-        return folder + "/" + platform() + "/" + System.mapLibraryName(name);
+        return folder + "/" + Platform.libraryFolder() + "/" + System.mapLibraryName(name);
     }
 
     private SymbolLookup unpackAndOpen(boolean jni) throws IOException {
@@ -122,14 +122,5 @@ public record BundledLibrary(Class<?> neighbour, String folder, String name) {
                 // The next name differs.
             }
         }
-    }
-
-    private static @Nullable String platform() {
-        String os = System.getProperty("os.name", "");
-        String arch = System.getProperty("os.arch", "");
-        if (os.equals("Linux") && (arch.equals("amd64") || arch.equals("aarch64"))) {
-            return "linux-" + arch;
-        }
-        return os.startsWith("Mac") && arch.equals("aarch64") ? "macos-aarch64" : null;
     }
 }

@@ -33,8 +33,7 @@ public final class Libc {
     }
 
     private static @Nullable Libc link() {
-        String arch = System.getProperty("os.arch", "");
-        if (!"Linux".equals(System.getProperty("os.name")) || !(arch.equals("amd64") || arch.equals("aarch64"))) {
+        if (!Platform.isKnownLinux()) {
             return null;
         }
         try {

@@ -1,5 +1,6 @@
 package io.zarrjet.store.file;
 
+import io.zarrjet.io.memory.Platform;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,7 +29,7 @@ record Mount(String point, String type, String options) {
     static @Nullable Mount of(Path realPath) {
         Table known = table;
         if (known == null || System.nanoTime() - known.readAt > KEPT_NANOS) {
-            known = new Table(read(), System.nanoTime());
+            known = new Table(Platform.isLinux() ? read() : List.of(), System.nanoTime());
             table = known;
         }
         return find(known.mounts, realPath.toString());
@@ -48,7 +49,7 @@ record Mount(String point, String type, String options) {
     private static List<Mount> read() {
         try (InputStream in = new FileInputStream("/proc/self/mounts")) {
             return parse(new String(in.readAllBytes(), StandardCharsets.UTF_8));
-        } catch (IOException notLinux) {
+        } catch (IOException noProc) {
             return List.of();
         }
     }
