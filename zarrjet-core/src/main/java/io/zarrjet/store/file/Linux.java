@@ -14,26 +14,45 @@ import java.nio.file.Path;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
-/// The system calls on file descriptors of 64-bit Linux. Their constants and structures are alike on x86 and Arm.
+/// The system calls on file descriptors of 64-bit Linux. Their constants and structures are alike on x86 and Arm:
+/// `SystemHeadersTest` compares each number here with the headers of both, by its name.
 ///
 /// A channel makes the same calls through some two hundred methods. With small chunks, running and compiling those
 /// takes longer than the kernel's own work.
 final class Linux {
+    private static final int O_WRONLY = 1;
+    private static final int O_CREAT = 0x40;
+    private static final int O_EXCL = 0x80;
+    private static final int O_NOCTTY = 0x100;
+    private static final int O_NONBLOCK = 0x800;
+    private static final int O_CLOEXEC = 0x80000;
+
     /// Without `O_NONBLOCK`, opening a named pipe would wait for a writer.
-    static final int TO_READ = 0x80000 | 0x800 | 0x100; // O_CLOEXEC, O_NONBLOCK, O_NOCTTY
+    static final int TO_READ = O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
 
-    static final int TO_CREATE = 0x80000 | 0x80 | 0x40 | 1; // O_CLOEXEC, O_EXCL, O_CREAT, O_WRONLY
+    static final int TO_CREATE = O_CLOEXEC | O_EXCL | O_CREAT | O_WRONLY;
 
-    private static final int ANYONE_MAY_READ_AND_WRITE = 0b110_110_110;
+    // The size of `struct statx`, and the places of its members.
+    private static final int STATX_BYTES = 256;
+    private static final int STX_MASK = 0;
+    private static final int STX_MODE = 28;
+    private static final int STX_INO = 32;
+    private static final int STX_SIZE = 40;
+    private static final int STX_SECONDS = 112;
+    private static final int STX_NANOS = 120;
+
+    private static final int STATFS_BYTES = 120;
+    private static final int DEFFILEMODE = 0b110_110_110;
+    private static final int S_IFMT = 0xf000;
+    private static final int S_IFREG = 0x8000;
     private static final int AT_EMPTY_PATH = 0x1000;
     private static final int STATX_TYPE_TIME_INODE_SIZE = 0x341;
-    private static final int STATX_BYTES = 256;
     private static final int F_OFD_SETLK = 37;
     private static final int F_WRLCK = 1;
     private static final int F_DUPFD_CLOEXEC = 1030;
     private static final long UTIME_OMIT = (1 << 30) - 2;
     private static final int FALLOC_FL_KEEP_SIZE = 1;
-    private static final long EXT4_MAGIC = 0xef53;
+    private static final long EXT4_SUPER_MAGIC = 0xef53;
     private static final int EINTR = 4;
     private static final int EINVAL = 22;
     private static final int ENOLCK = 37;
@@ -110,7 +129,7 @@ final class Linux {
             return -1;
         }
         try (Scratch name = copyOf(MemorySegment.ofArray(path.concat("\0").getBytes(StandardCharsets.UTF_8)))) {
-            return (int) call(open, name.segment().address(), flags, ANYONE_MAY_READ_AND_WRITE, 0);
+            return (int) call(open, name.segment().address(), flags, DEFFILEMODE, 0);
         }
     }
 
@@ -132,12 +151,12 @@ final class Linux {
             long emptyPath = fields.address() + STATX_BYTES;
             int wanted = STATX_TYPE_TIME_INODE_SIZE;
             if ((int) Downcall.invoke(statx, descriptor, emptyPath, AT_EMPTY_PATH, wanted, fields.address(), 0, 0) != 0
-                    || (fields.get(Layouts.LONG, 0) & wanted) != wanted
-                    || (fields.get(Layouts.LONG, 28) & 0xf000) != 0x8000) { // S_IFMT, S_IFREG
+                    || (fields.get(Layouts.LONG, STX_MASK) & wanted) != wanted
+                    || (fields.get(Layouts.LONG, STX_MODE) & S_IFMT) != S_IFREG) {
                 return null;
             }
-            long modified = fields.get(Layouts.LONG, 112) * 1_000_000_000 + (int) fields.get(Layouts.LONG, 120);
-            return new Status(fields.get(Layouts.LONG, 32), fields.get(Layouts.LONG, 40), modified);
+            long modified = fields.get(Layouts.LONG, STX_SECONDS) * 1_000_000_000 + (int) fields.get(Layouts.LONG, STX_NANOS);
+            return new Status(fields.get(Layouts.LONG, STX_INO), fields.get(Layouts.LONG, STX_SIZE), modified);
         }
     }
 
@@ -187,9 +206,9 @@ final class Linux {
     /// ext4 otherwise books each block as it is written, and writes the whole file out when it is renamed over
     /// another. It alone is asked: some other file systems would stop compressing the file.
     void reserve(int descriptor, long size) {
-        try (Scratch statfs = Scratch.take(STATX_BYTES)) {
+        try (Scratch statfs = Scratch.take(STATFS_BYTES)) {
             if ((int) call(fstatfs, descriptor, statfs.segment().address(), 0, 0) == 0
-                    && statfs.segment().get(Layouts.LONG, 0) == EXT4_MAGIC) {
+                    && statfs.segment().get(Layouts.LONG, 0) == EXT4_SUPER_MAGIC) {
                 call(fallocate, descriptor, FALLOC_FL_KEEP_SIZE, 0, size);
             }
         }
