@@ -48,6 +48,12 @@
       <version>1.11.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.google.jimfs</groupId>
+      <artifactId>jimfs</artifactId>
+      <version>1.3.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -95,6 +101,7 @@
                     <argument>${project.basedir}/../scripts/compile-kernels</argument>
                     <argument>${project.basedir}/src/main/c</argument>
                     <argument>${project.build.outputDirectory}/META-INF/native</argument>
+                    <argument>${project.basedir}/src/test/c</argument>
                   </arguments>
                 </configuration>
               </execution>

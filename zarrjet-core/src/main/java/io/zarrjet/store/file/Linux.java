@@ -155,7 +155,8 @@ final class Linux {
                     || (fields.get(Layouts.LONG, STX_MODE) & S_IFMT) != S_IFREG) {
                 return null;
             }
-            long modified = fields.get(Layouts.LONG, STX_SECONDS) * 1_000_000_000 + (int) fields.get(Layouts.LONG, STX_NANOS);
+            long modified =
+                    fields.get(Layouts.LONG, STX_SECONDS) * 1_000_000_000 + (int) fields.get(Layouts.LONG, STX_NANOS);
             return new Status(fields.get(Layouts.LONG, STX_INO), fields.get(Layouts.LONG, STX_SIZE), modified);
         }
     }

@@ -84,7 +84,8 @@ class SystemHeadersTest {
     @ParameterizedTest
     @ValueSource(strings = {"cc", "aarch64-linux-gnu-gcc"})
     void numbersStructuresAndFunctionsAreThoseOfThePlatform(String compiler) throws Exception {
-        boolean installed = run("sh", "-c", "command -v " + compiler + " >/dev/null").isEmpty();
+        boolean installed =
+                run("sh", "-c", "command -v " + compiler + " >/dev/null").isEmpty();
         assumeTrue(installed || System.getenv("ZARRJET_KERNELS") != null, "no " + compiler);
 
         String source = PRELUDE + assumptions();
