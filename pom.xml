@@ -3,22 +3,21 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>io.zarrjet</groupId>
+  <parent>
+    <groupId>io.zarrjet</groupId>
+    <artifactId>zarrjet-bom</artifactId>
+    <version>0.2.0</version>
+    <relativePath>zarrjet-bom</relativePath>
+  </parent>
+
   <artifactId>zarrjet-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
 
   <name>Zarrjet</name>
   <description>A Zarr engine for Java: library and command line.</description>
 
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
-    </license>
-  </licenses>
-
   <modules>
+    <module>zarrjet-bom</module>
     <module>zarrjet-core</module>
     <module>zarrjet-s3</module>
     <module>zarrjet-gcs</module>
@@ -48,6 +47,15 @@
     <excluded.azure>azure</excluded.azure>
     <excluded.browser>browser</excluded.browser>
     <peers.folder>${user.home}/.cache/zarrjet-peers</peers.folder>
+    <unpublished>false</unpublished>
+    <maven.install.skip>${unpublished}</maven.install.skip>
+    <maven.deploy.skip>${unpublished}</maven.deploy.skip>
+    <maven.source.skip>${unpublished}</maven.source.skip>
+    <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
+    <!-- A module that others wait for runs its tests in two JVMs. -->
+    <test.forks>1</test.forks>
+    <!-- The optimising compiler, level 4, pays only in modules whose tests run for minutes. -->
+    <test.compiler.level>1</test.compiler.level>
     <!-- Extra flags for a module's test JVM. -->
     <argLine/>
     <!-- Off: matters of taste, checks that fight low-level code, and those that misread Markdown Javadoc. -->
@@ -73,11 +81,6 @@
         <groupId>tools.jackson.core</groupId>
         <artifactId>jackson-core</artifactId>
         <version>3.3.0</version>
-      </dependency>
-      <dependency>
-        <groupId>io.zarrjet</groupId>
-        <artifactId>zarrjet-core</artifactId>
-        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.zarrjet</groupId>
@@ -133,20 +136,8 @@
     <pluginManagement>
       <plugins>
         <plugin>
-          <artifactId>maven-clean-plugin</artifactId>
-          <version>3.5.0</version>
-        </plugin>
-        <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
-        </plugin>
-        <plugin>
-          <artifactId>maven-install-plugin</artifactId>
-          <version>3.2.0</version>
-        </plugin>
-        <plugin>
-          <artifactId>maven-dependency-plugin</artifactId>
-          <version>3.11.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
@@ -176,20 +167,49 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <!-- The module leads to what it exports to all. The plugin would add what it exports only to our own. -->
+            <sourceFileIncludes>
+              <include>module-info.java</include>
+            </sourceFileIncludes>
+            <!-- A comment need not have @param or @return. .ci/check-javadoc finds the comments that are missing. -->
+            <doclint>all,-missing</doclint>
+            <failOnWarnings>true</failOnWarnings>
+            <quiet>true</quiet>
+            <locale>en</locale>
+            <bottom>Licensed under Apache-2.0.</bottom>
+            <detectJavaApiLink>false</detectJavaApiLink>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <additionalJOptions>
+              <option>-J-Duser.language=en</option>
+              <option>-J-XX:TieredStopAtLevel=1</option>
+              <option>-J-XX:+UseSerialGC</option>
+            </additionalJOptions>
+          </configuration>
+        </plugin>
+        <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
             <useModulePath>false</useModulePath>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <excludedGroups>${excluded.peers},${excluded.s3},${excluded.azure},${excluded.browser}</excludedGroups>
-            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:-UsePerfData ${argLine}</argLine>
+            <forkCount>${test.forks}</forkCount>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:-UsePerfData
+              -XX:TieredStopAtLevel=${test.compiler.level} ${argLine}</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <NO_GCE_CHECK>true</NO_GCE_CHECK>
               <ZARRJET_PEERS>${peers.folder}</ZARRJET_PEERS>
             </environmentVariables>
             <systemPropertyVariables>
-              <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+              <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
             </systemPropertyVariables>
           </configuration>
@@ -272,6 +292,38 @@
               <execution>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

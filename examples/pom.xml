@@ -6,14 +6,16 @@
   <parent>
     <groupId>io.zarrjet</groupId>
     <artifactId>zarrjet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>zarrjet-examples</artifactId>
+  <name>Zarrjet examples</name>
   <description>Programs that use the library, and the tests of the examples in the docs and the help.</description>
 
   <properties>
-    <maven.install.skip>true</maven.install.skip>
+    <unpublished>true</unpublished>
+    <test.compiler.level>4</test.compiler.level>
   </properties>
 
   <dependencies>
@@ -29,13 +31,11 @@
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-cli</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-imglib2</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

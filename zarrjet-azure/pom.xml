@@ -6,10 +6,11 @@
   <parent>
     <groupId>io.zarrjet</groupId>
     <artifactId>zarrjet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>zarrjet-azure</artifactId>
+  <name>Zarrjet for Azure Blob Storage</name>
   <description>Opens az:// URLs.</description>
 
   <dependencies>

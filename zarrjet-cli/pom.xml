@@ -6,11 +6,17 @@
   <parent>
     <groupId>io.zarrjet</groupId>
     <artifactId>zarrjet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>zarrjet-cli</artifactId>
+  <name>Zarrjet command line</name>
   <description>The zarrjet command line.</description>
+
+  <properties>
+    <test.forks>2</test.forks>
+    <test.compiler.level>4</test.compiler.level>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -20,25 +26,21 @@
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-s3</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-gcs</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-azure</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-tiff</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <!-- Libraries log through SLF4J, which complains on standard error unless it is given somewhere to log to. -->
@@ -51,23 +53,19 @@
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-openpmd</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-icechunk</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-parquet</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-serve</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

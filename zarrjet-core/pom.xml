@@ -6,11 +6,17 @@
   <parent>
     <groupId>io.zarrjet</groupId>
     <artifactId>zarrjet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>zarrjet-core</artifactId>
+  <name>Zarrjet core</name>
   <description>Reads and writes local, zipped and HTTP Zarr stores.</description>
+
+  <properties>
+    <test.forks>2</test.forks>
+    <test.compiler.level>4</test.compiler.level>
+  </properties>
 
   <dependencies>
     <dependency>

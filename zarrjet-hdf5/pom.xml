@@ -6,10 +6,11 @@
   <parent>
     <groupId>io.zarrjet</groupId>
     <artifactId>zarrjet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>zarrjet-hdf5</artifactId>
+  <name>Zarrjet for HDF5 and netCDF</name>
   <description>Lets Zarrjet open HDF5 and netCDF files.</description>
 
   <dependencies>

@@ -6,10 +6,11 @@
   <parent>
     <groupId>io.zarrjet</groupId>
     <artifactId>zarrjet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>zarrjet-imglib2</artifactId>
+  <name>Zarrjet for ImgLib2</name>
   <description>Zarr arrays as ImgLib2 images, and ImgLib2 images as sources to write.</description>
 
   <dependencies>

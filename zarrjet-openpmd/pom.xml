@@ -6,10 +6,11 @@
   <parent>
     <groupId>io.zarrjet</groupId>
     <artifactId>zarrjet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>zarrjet-openpmd</artifactId>
+  <name>Zarrjet for openPMD</name>
   <description>Reads openPMD series and HDF5 datasets as lazy sources.</description>
 
   <dependencies>
@@ -24,7 +25,6 @@
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-hdf5</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <!-- Tests write their files with jHDF, which logs through SLF4J. -->
     <dependency>

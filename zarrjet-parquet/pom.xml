@@ -6,10 +6,11 @@
   <parent>
     <groupId>io.zarrjet</groupId>
     <artifactId>zarrjet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>zarrjet-parquet</artifactId>
+  <name>Zarrjet for references in Parquet</name>
   <description>Lets Zarrjet open kerchunk references in Parquet.</description>
 
   <dependencies>

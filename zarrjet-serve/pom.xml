@@ -6,10 +6,11 @@
   <parent>
     <groupId>io.zarrjet</groupId>
     <artifactId>zarrjet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>zarrjet-serve</artifactId>
+  <name>Zarrjet server</name>
   <description>The HTTP server of "zarrjet serve": a viewer for the browser, and any source as a Zarr.</description>
 
   <dependencies>

@@ -6,10 +6,11 @@
   <parent>
     <groupId>io.zarrjet</groupId>
     <artifactId>zarrjet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>zarrjet-spark</artifactId>
+  <name>Zarrjet for Spark</name>
   <description>Copies, maps and queries Zarr arrays on Apache Spark.</description>
 
   <properties>
@@ -56,7 +57,6 @@
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-cli</artifactId>
-      <version>${project.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -71,7 +71,6 @@
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-tiff</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -83,7 +82,6 @@
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-hdf5</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -95,7 +93,6 @@
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-icechunk</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -107,7 +104,6 @@
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-parquet</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -119,7 +115,6 @@
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-s3</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -131,7 +126,6 @@
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-gcs</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -167,7 +161,6 @@
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-azure</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -211,6 +204,13 @@
               <Automatic-Module-Name>io.zarrjet.spark</Automatic-Module-Name>
             </manifestEntries>
           </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <sourceFileIncludes combine.self="override"/>
+          <excludePackageNames>io.zarrjet.spark.internal</excludePackageNames>
         </configuration>
       </plugin>
       <plugin>

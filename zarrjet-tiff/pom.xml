@@ -6,10 +6,11 @@
   <parent>
     <groupId>io.zarrjet</groupId>
     <artifactId>zarrjet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>zarrjet-tiff</artifactId>
+  <name>Zarrjet for TIFF</name>
   <description>Lets Zarrjet open TIFF files and folders of them.</description>
 
   <dependencies>

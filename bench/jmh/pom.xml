@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.zarrjet</groupId>
     <artifactId>zarrjet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
     <relativePath>../..</relativePath>
   </parent>
 
@@ -15,7 +15,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
-    <maven.install.skip>true</maven.install.skip>
+    <unpublished>true</unpublished>
   </properties>
 
   <dependencies>
