@@ -9,6 +9,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -19,6 +20,9 @@ import java.util.zip.ZipOutputStream;
 /// The JDK leaves classes without stack maps out of its ahead-of-time cache. Picocli's have none, so every command
 /// would load and verify them anew.
 final class AddStackMaps {
+    /// Any fixed time makes the copy reproducible.
+    private static final LocalDateTime TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
+
     private AddStackMaps() {}
 
     public static void main(String[] args) throws IOException {
@@ -31,7 +35,9 @@ final class AddStackMaps {
                     ClassFile.ClassHierarchyResolverOption.of(ClassHierarchyResolver.ofClassLoading(classes)));
             for (ZipEntry entry : Collections.list(in.entries())) {
                 byte[] bytes = in.getInputStream(entry).readAllBytes();
-                out.putNextEntry(new ZipEntry(entry.getName()));
+                ZipEntry copy = new ZipEntry(entry.getName());
+                copy.setTimeLocal(TIME);
+                out.putNextEntry(copy);
                 out.write(entry.getName().endsWith(".class") ? upgrade(format, bytes) : bytes);
             }
         }

@@ -49,3 +49,8 @@ use_utf8() {
     C | POSIX | *[Uu][Tt][Ff]*8*) if [[ $OSTYPE == darwin* ]]; then export LC_ALL=en_US.UTF-8; else export LC_ALL=C.UTF-8; fi ;;
   esac
 }
+
+# brief_java ARGUMENT...: runs Java for a job that is over before the optimising compiler would pay.
+brief_java() {
+  "$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData "$@"
+}

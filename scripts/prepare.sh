@@ -4,6 +4,7 @@
 #   current                 the name of the build to run; replaced atomically
 #   build.XXXXXX/lib/       the jars, never changed once current
 #               /inputs     the paths that it was made from; /sum is their checksum, /stamp when that was taken
+#               /origins    where in the Maven repository the jars came from
 #               /jdk-V/     the native libraries and the ahead-of-time cache, for one JDK
 #   picocli-V.jar           picocli in a form that the cache accepts
 #
@@ -49,16 +50,17 @@ rebuild() {
   before=$(checksums pom.xml .mvn scripts/compile-kernels zarrjet-*/pom.xml zarrjet-*/src/main)
   [[ -t 2 ]] && echo "zarrjet: building..."
   ./build --quiet -Dquick -Dmaven.test.skip -Dbuild.folder=target/launcher -DincludeScope=runtime \
-    --projects zarrjet-cli --also-make clean package dependency:copy-dependencies 9>&- || return 1
+    -Dmdep.outputFile=target/launcher/origins --projects zarrjet-cli --also-make \
+    clean package dependency:copy-dependencies dependency:build-classpath 9>&- || return 1
 
   build=$(mktemp -d "$state/build.XXXXXX") && chmod 755 "$build" && mkdir "$build/lib" &&
-    mv "$out"/dependency/*.jar "$out"/zarrjet-cli-*.jar "$build/lib" || return 1
+    mv "$out"/dependency/*.jar "$out"/zarrjet-cli-*.jar "$build/lib" && mv "$out/origins" "$build" || return 1
   make_cacheable "$build"/lib/picocli-*.jar
   # The AWS SDK's many jars go last on the class path: each one in front of a wanted class would be opened.
   local s3=("$build"/lib/s3-*.jar)
   mkdir "$build/lib/aws" && mv "$build"/lib/*-"${s3[0]##*/s3-}" "$build/lib/aws" || return 1
   {
-    printf '%s\n' pom.xml .mvn scripts/compile-kernels
+    printf '%s\n' pom.xml zarrjet-bom/pom.xml .mvn scripts/compile-kernels
     for module in zarrjet-*; do
       compgen -G "$build/lib/$module-[0-9]*.jar" >/dev/null && printf '%s\n' "$module/pom.xml" "$module/src/main"
     done
@@ -87,7 +89,7 @@ set_cloud_jars_aside() {
 # make_cacheable JAR: see AddStackMaps.java. Done once for each version; on a failure the jar stays as it is.
 make_cacheable() {
   local kept=$state/${1##*/}
-  [[ -e $kept ]] || { "$JAVA_HOME/bin/java" scripts/AddStackMaps.java "$1" "$kept.new" && mv "$kept.new" "$kept"; } &&
+  [[ -e $kept ]] || { brief_java scripts/AddStackMaps.java "$1" "$kept.new" && mv "$kept.new" "$kept"; } &&
     cp "$kept" "$1.new" && mv "$1.new" "$1"
 }
 
