@@ -223,6 +223,7 @@
               <includes>
                 <include>src/*/java/**/*.java</include>
                 <include>scripts/*.java</include>
+                <include>.ci/*.java</include>
               </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>

@@ -42,7 +42,8 @@ final class MissingComments {
         }
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         var files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8);
-        var task = (JavacTask) compiler.getTask(null, files, null, null, null, files.getJavaFileObjectsFromPaths(sources));
+        var task =
+                (JavacTask) compiler.getTask(null, files, null, null, null, files.getJavaFileObjectsFromPaths(sources));
         MissingComments check = new MissingComments(DocTrees.instance(task));
         task.parse().forEach(check::file);
         sources.stream().filter(Files::notExists).forEach(source -> check.findings.add(source + ": absent"));
@@ -62,8 +63,8 @@ final class MissingComments {
         switch (path.getLeaf()) {
             case ClassTree type when isVisible(type.getModifiers(), inInterface) -> type(path, type);
             case VariableTree field when isVisible(field.getModifiers(), inInterface) -> require(path, field.getName());
-            case MethodTree method when isVisible(method.getModifiers(), inInterface) && !overrides(method) ->
-                require(path, method.getName());
+            case MethodTree method
+            when isVisible(method.getModifiers(), inInterface) && !overrides(method) -> require(path, method.getName());
             default -> {}
         }
     }
@@ -90,7 +91,8 @@ final class MissingComments {
 
     private static boolean overrides(MethodTree method) {
         return method.getModifiers().getAnnotations().stream()
-                .anyMatch(annotation -> annotation.getAnnotationType().toString().equals("Override"));
+                .anyMatch(
+                        annotation -> annotation.getAnnotationType().toString().equals("Override"));
     }
 
     private void require(TreePath path, CharSequence name) {

@@ -55,7 +55,8 @@ final class ListLicences {
 
     public static void main(String[] args) throws Exception {
         Path top = Path.of(args[0]);
-        Map<String, List<Path>> origins = Stream.of(Files.readString(Path.of(args[1])).strip().split(File.pathSeparator))
+        Map<String, List<Path>> origins = Stream.of(
+                        Files.readString(Path.of(args[1])).strip().split(File.pathSeparator))
                 .map(Path::of)
                 .collect(Collectors.groupingBy(ListLicences::name));
         List<Component> known = Files.readAllLines(Path.of(args[2])).stream()
@@ -70,7 +71,8 @@ final class ListLicences {
                 Path pom = origin.resolveSibling(stem(jar) + ".pom");
                 jars.append(row(name(jar), group(parse(pom)), licences(pom)));
             }
-            for (Component component : search(jar, known, top.resolve("licences").resolve(stem(jar)))) {
+            for (Component component :
+                    search(jar, known, top.resolve("licences").resolve(stem(jar)))) {
                 inside.append(row(name(jar), component.name(), component.licence()));
             }
         }
@@ -79,7 +81,8 @@ final class ListLicences {
 
     private static List<Path> foreignJars(Path lib) throws IOException {
         try (Stream<Path> files = Files.walk(lib)) {
-            return files.filter(file -> name(file).endsWith(".jar") && !name(file).startsWith("zarrjet-"))
+            return files.filter(
+                            file -> name(file).endsWith(".jar") && !name(file).startsWith("zarrjet-"))
                     .sorted(Comparator.comparing(ListLicences::name))
                     .toList();
         }
@@ -128,7 +131,8 @@ final class ListLicences {
         String version = text(pom, "parent/version");
         Path repository = file.resolve("../../.." + "/..".repeat(group(pom).split("\\.").length));
         return licences(repository
-                .resolve(text(pom, "parent/groupId").replace('.', '/'), parent, version, parent + "-" + version + ".pom")
+                .resolve(
+                        text(pom, "parent/groupId").replace('.', '/'), parent, version, parent + "-" + version + ".pom")
                 .normalize());
     }
 
@@ -139,14 +143,16 @@ final class ListLicences {
             for (ZipEntry entry : Collections.list(zip.entries())) {
                 String place = name(jar) + "/" + entry.getName();
                 if (TEXT.matcher(entry.getName()).matches()) {
-                    Path copy = texts.resolve(entry.getName().replace("META-INF/", "").replace('/', '-'));
+                    Path copy = texts.resolve(
+                            entry.getName().replace("META-INF/", "").replace('/', '-'));
                     Files.createDirectories(texts);
                     try (InputStream in = zip.getInputStream(entry)) {
                         Files.copy(in, copy);
                     }
                 } else if (BUNDLED.matcher(place).matches()) {
                     found.add(known.stream()
-                            .filter(component -> component.files().matcher(place).matches())
+                            .filter(component ->
+                                    component.files().matcher(place).matches())
                             .findFirst()
                             .orElseThrow(() -> new IOException(place + ": add its licence to bundled-licences.tsv")));
                 }
