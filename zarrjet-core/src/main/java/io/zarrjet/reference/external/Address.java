@@ -95,8 +95,9 @@ record Address(String server, String login, List<String> names, String query) {
     }
 
     /// The location of the store that the [#key] is in. It may hold secrets.
+    /// A bar is escaped, since it would end a location early, at a place that nobody has allowed.
     String root() {
-        return server.replace("://", "://" + login) + "/" + query;
+        return (server.replace("://", "://" + login) + "/" + query).replace("|", "%7C");
     }
 
     String key() {

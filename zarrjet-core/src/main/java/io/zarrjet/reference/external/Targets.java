@@ -112,6 +112,10 @@ public final class Targets implements AutoCloseable {
     }
 
     private Place place(Path named) {
+        // With no folder allowed the disk is not even asked: on Windows, a path may name a host.
+        if (folders.isEmpty()) {
+            throw refusal(Objects.requireNonNullElse(named.getParent(), named).toString());
+        }
         Path real;
         boolean exists = true;
         try {

@@ -86,6 +86,26 @@ class ConfinementTest {
         }
     }
 
+    @Test
+    void aRemoteSetLearnsNothingOfTheDisk() {
+        try (LoopbackServer server = LoopbackServer.serving(root)) {
+            assertThatThrownBy(() -> read(server.url() + "/own/a.json/t", root + "/own/link/x", PLAIN))
+                    .hasMessageContaining("--allow " + root.resolve("own/link") + " ");
+        }
+    }
+
+    /// What precedes the `|icechunk:` of a location is a repository's URL.
+    @Test
+    void aLoginOrQueryIsNeverReadAsALocationOfItsOwn() throws IOException {
+        try (LoopbackServer home = LoopbackServer.serving(root);
+                LoopbackServer other = LoopbackServer.serving(root)) {
+            String set = home.url() + "/own/a.json/t";
+            read(set, home.url().replace("http://", other.url() + "|icechunk:@") + "/own/x", PLAIN);
+            read(set, home.url() + "/own/x?|icechunk:", PLAIN);
+            assertThat(other.requests()).isEmpty();
+        }
+    }
+
     private static LoopbackServer.Request last(LoopbackServer server) {
         return server.requests().getLast();
     }
