@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class TimedFuzzing {
     private static final Duration MAX_FOR_INPUT = Duration.ofSeconds(5);
     private static final int HUNG = 70;
+    private static final AtomicLong INPUTS = new AtomicLong();
 
     private static MethodHandle target;
     private static volatile byte @Nullable [] current;
-    private static volatile long inputs;
 
     private TimedFuzzing() {}
 
@@ -47,7 +48,7 @@ public final class TimedFuzzing {
     }
 
     public static void fuzzerTestOneInput(byte[] input) throws Throwable {
-        inputs = inputs + 1;
+        INPUTS.incrementAndGet();
         current = input;
         target.invokeExact(input);
     }
@@ -59,8 +60,8 @@ public final class TimedFuzzing {
         while (true) {
             LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
             long now = threadNanos();
-            if (watched != inputs) {
-                watched = inputs;
+            if (watched != INPUTS.get()) {
+                watched = INPUTS.get();
                 since = now;
             }
             byte[] input = current;
@@ -71,7 +72,7 @@ public final class TimedFuzzing {
             }
             Duration used = ProcessHandle.current().info().totalCpuDuration().orElseThrow();
             if (hung || used.compareTo(budget) >= 0) {
-                System.err.println("Ran " + inputs + " inputs in " + used.toSeconds() + " s of processor time");
+                System.err.println("Ran " + INPUTS + " inputs in " + used.toSeconds() + " s of processor time");
                 Runtime.getRuntime().halt(hung ? HUNG : 0);
             }
         }

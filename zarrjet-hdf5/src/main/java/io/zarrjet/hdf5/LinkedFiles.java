@@ -55,7 +55,7 @@ final class LinkedFiles {
         if (!name.startsWith("/")) {
             return name;
         }
-        boolean local = !from.traits().isRemote();
+        boolean local = !from.traits().isRemote() && !from.traits().isInMemory();
         String folder = new File(from.location())
                 .getAbsoluteFile()
                 .toURI()

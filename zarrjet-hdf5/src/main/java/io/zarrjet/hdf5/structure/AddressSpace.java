@@ -136,7 +136,8 @@ public final class AddressSpace {
 
     static void checkSum(byte[] bytes, int length, long stored, long address) {
         if (Lookup3.hash(bytes, length) != (int) stored) {
-            throw new CorruptDataException("the HDF5 structure at " + address + " fails its checksum");
+            throw new CorruptDataException(
+                    "the HDF5 structure of " + length + " bytes at " + address + " fails its checksum");
         }
     }
 
