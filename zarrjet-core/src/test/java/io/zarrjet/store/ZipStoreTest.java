@@ -168,7 +168,7 @@ class ZipStoreTest extends StoreContract {
     }
 
     @Test
-    void theFileChangesOnlyWhenAWriterCloses() throws IOException {
+    void theFileChangeTokenOnlyWhenAWriterCloses() throws IOException {
         settle();
         assertThat(folder).isEmptyDirectory();
         foreign("v");

@@ -16,11 +16,6 @@ import org.jspecify.annotations.Nullable;
 final class Disk {
     private Disk() {}
 
-    /// Calls to the file system that may be made again.
-    interface Step<T extends @Nullable Object> {
-        T take() throws IOException;
-    }
-
     /// The attributes of what is at a path, or null if nothing is.
     static @Nullable BasicFileAttributes stat(Path path) throws IOException {
         try {

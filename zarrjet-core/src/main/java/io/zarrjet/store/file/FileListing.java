@@ -96,7 +96,7 @@ final class FileListing extends Spliterators.AbstractSpliterator<Store.Entry> {
         }
         if (!attributes.isDirectory()) {
             return new Store.Entry(
-                    key, attributes.size(), Disk.version(attributes), new FileChanges(child, attributes));
+                    key, attributes.size(), Disk.version(attributes), new FileChangeToken(child, attributes));
         }
         if (!recursive) {
             return new Store.Entry(key + "/", 0, null);

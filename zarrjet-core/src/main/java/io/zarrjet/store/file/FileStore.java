@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 /// A value is written to a hidden file beside its own and renamed over it, under the key's [KeyLock]. Those hidden
 /// files are listed like any other, so that what a killed writer left can be found; see [#abandoned].
 public final class FileStore implements Store {
-    static final String OWN_PREFIX = ".zarrjet-";
-
     private static final StoreTraits TRAITS = StoreTraits.local().withAppendable(true);
     private static final StoreTraits SYNCING_TRAITS = TRAITS.withSyncs(true);
 

@@ -5,6 +5,7 @@ import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
 import io.zarrjet.store.Upload;
+import io.zarrjet.store.key.Keys;
 import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AtomicMoveNotSupportedException;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /// left is in nobody's way.
 final class FileUpload implements Upload {
     /// Sets this process's files apart from those of others.
-    private static final String NAME_START = FileStore.OWN_PREFIX + randomName();
+    private static final String NAME_START = Keys.HIDDEN + randomName();
 
     private final Path target;
     private final Path temporary;

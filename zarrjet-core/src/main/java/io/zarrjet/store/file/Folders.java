@@ -36,7 +36,7 @@ final class Folders {
     /// Takes a step that needs a folder, which is created whenever the step misses it.
     ///
     /// @param sync whether each new folder is made durable in its parent. One for markers never is.
-    static <T> T within(Path folder, boolean sync, Disk.Step<T> step) throws IOException {
+    static <T> T within(Path folder, boolean sync, Retries.Step<T> step) throws IOException {
         for (int tries = 0, denials = 0; ; tries++) {
             try {
                 if (tries > 0) {

@@ -2,6 +2,7 @@ package io.zarrjet.store.file;
 
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
+import io.zarrjet.store.key.Keys;
 import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Files;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /// 1. Take the in-process lock for the file's real path. A system lock belongs to the whole process, and closing
 ///    any descriptor of its file drops it, so only one thread may come near it.
 /// 2. Open or create an empty lock file beside the value, and lock that. The system releases it if the process
-/// dies.
+///    dies.
 /// 3. The last holder may have removed that file in the meantime. So open the path again: the JVM refuses to lock
 ///    the second channel exactly if both are the same file. If they are not, start again at 2.
 /// 4. To release, remove the lock file, and only then unlock it. So none is left behind, and one that a killed
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /// Every release must keep to these steps and to the lock file's name, or writers of two releases would not exclude
 /// each other. The `1` in the name is the protocol's version.
 final class KeyLock implements Store.Lock {
-    static final String PREFIX = FileStore.OWN_PREFIX + "lock1-";
+    static final String PREFIX = Keys.HIDDEN + "lock1-";
 
     private static final ConcurrentHashMap<Path, KeyLock> IN_USE = new ConcurrentHashMap<>();
 
@@ -56,7 +57,7 @@ final class KeyLock implements Store.Lock {
         return take(file, options, true);
     }
 
-    private static KeyLock take(Path file, StoreOptions options, boolean toDelete) throws IOException {
+    static KeyLock take(Path file, StoreOptions options, boolean toDelete) throws IOException {
         Path folder = Disk.folderOf(file);
         String name = String.valueOf(file.getFileName());
         Path real = toDelete ? Disk.real(folder) : Folders.within(folder, options.sync(), folder::toRealPath);

@@ -1,6 +1,7 @@
 package io.zarrjet.store.file;
 
 import io.zarrjet.store.StoreOptions;
+import io.zarrjet.store.key.Keys;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -22,23 +23,25 @@ final class Leftovers {
 
     /// Whether a key has the name of a [FileUpload]'s or a [KeyLock]'s file.
     static boolean isOfWriter(String key) {
-        String name = key.substring(key.lastIndexOf('/') + 1);
+        String name = Keys.lastName(key);
         return name.matches("\\.zarrjet-[0-9a-f]+\\.tmp")
                 || (name.startsWith(KeyLock.PREFIX) && !name.equals(KeyLock.PREFIX));
     }
 
     /// Those of the keys whose writers have gone. To a single writer, those are all but its own.
     static List<String> abandoned(FileStore store, List<String> keys, boolean singleWriter) {
-        List<String> unlocked = keys.stream()
-                .filter(key -> isUnlocked(store.resolve(key), singleWriter))
-                .toList();
+        List<String> unlocked = unlocked(store, keys, singleWriter);
         try {
             Thread.sleep(unlocked.isEmpty() ? 0 : PAUSE_MILLIS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException("interrupted");
         }
-        return unlocked.stream()
+        return unlocked(store, unlocked, singleWriter);
+    }
+
+    private static List<String> unlocked(FileStore store, List<String> keys, boolean singleWriter) {
+        return keys.stream()
                 .filter(key -> isUnlocked(store.resolve(key), singleWriter))
                 .toList();
     }

@@ -54,10 +54,6 @@ final class Linux {
     private static final int FALLOC_FL_KEEP_SIZE = 1;
     private static final long EXT4_SUPER_MAGIC = 0xef53;
     private static final int EINTR = 4;
-    private static final int EINVAL = 22;
-    private static final int ENOLCK = 37;
-    private static final int ENOSYS = 38;
-    private static final int EOPNOTSUPP = 95;
 
     /// The first character that we might encode otherwise than Java does in a path.
     private static final char DOUBTFUL =
@@ -196,8 +192,7 @@ final class Linux {
             if ((int) call(fcntl, descriptor, F_OFD_SETLK, flock.segment().address(), 0) == 0) {
                 return true;
             }
-            int error = errno();
-            return error == EINVAL || error == ENOLCK || error == ENOSYS || error == EOPNOTSUPP;
+            return SystemError.meansNoLocks(errno());
         }
     }
 

@@ -102,7 +102,7 @@ final class LockFile {
             Retries.park(pause);
         }
         if (shared) {
-            turn = toDelete ? KeyLock.takeToDelete(path, options) : KeyLock.take(path, options);
+            turn = KeyLock.take(path, options, toDelete);
         }
     }
 

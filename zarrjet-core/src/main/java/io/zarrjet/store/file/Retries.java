@@ -21,6 +21,11 @@ final class Retries {
 
     private Retries() {}
 
+    /// Calls to the file system that may be made again.
+    interface Step<T> {
+        T take() throws IOException;
+    }
+
     /// Pauses before the next try, or throws the failure if it is lasting or the tries are used up.
     ///
     /// @param tries how many came before the one that failed
@@ -31,7 +36,7 @@ final class Retries {
         pause(tries);
     }
 
-    static boolean mayPass(IOException e) {
+    private static boolean mayPass(IOException e) {
         // Java gives a sharing violation no class of its own, and Windows words it in the user's language.
         return WINDOWS
                 ? e instanceof AccessDeniedException || e.getClass() == FileSystemException.class
@@ -39,7 +44,7 @@ final class Retries {
     }
 
     /// Replaces or removes a file. A denial in a folder that this user may change means that the file is open.
-    static <T> T change(Path file, Disk.Step<T> step) throws IOException {
+    static <T> T change(Path file, Step<T> step) throws IOException {
         for (int tries = 0; ; tries++) {
             try {
                 return step.take();

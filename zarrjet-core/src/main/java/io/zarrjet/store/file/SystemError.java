@@ -3,6 +3,7 @@ package io.zarrjet.store.file;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The failures of system calls that the store acts on. Java passes on only the C library's text for them, which
@@ -42,6 +43,11 @@ enum SystemError {
 
     static boolean isUnsupported(IOException e) {
         return NOT_IMPLEMENTED.caused(e) || NOT_SUPPORTED.caused(e);
+    }
+
+    /// Whether Linux, failing with this number to lock a file, says that nobody can.
+    static boolean meansNoLocks(int number) {
+        return Stream.of(INVALID, NO_LOCKS, NOT_IMPLEMENTED, NOT_SUPPORTED).anyMatch(e -> e.numberOnLinux == number);
     }
 
     static boolean isLackOfRoom(IOException e) {

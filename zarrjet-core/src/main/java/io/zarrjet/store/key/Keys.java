@@ -10,15 +10,18 @@ public final class Keys {
     /// the protocol's version.
     public static final String DELETING = "~zarrjet-deleting1";
 
+    /// What the names of this library's hidden files start with.
+    public static final String HIDDEN = ".zarrjet-";
+
     /// What the names of an unfinished copy's own files start with.
-    public static final String COPYING = ".zarrjet-copy";
+    public static final String COPYING = HIDDEN + "copy";
 
     /// The value at the root of an unfinished copy.
     public static final String COPY_STATE = COPYING + ".json";
 
     /// The folder in a node where each running writer that must be known to others keeps a value. The `1` is the
     /// protocol's version.
-    public static final String WRITERS = ".zarrjet-writers1/";
+    public static final String WRITERS = HIDDEN + "writers1/";
 
     /// The folder in an array that holds its chunk index. It is not a hidden name, which many servers would refuse.
     public static final String CHUNK_INDEX = "~zarrjet-index/";
@@ -41,15 +44,20 @@ public final class Keys {
 
     private Keys() {}
 
+    /// What follows a key's last `/`, or all of it.
+    public static String lastName(String key) {
+        return key.substring(key.lastIndexOf('/') + 1);
+    }
+
     /// Whether a key names a metadata document.
     public static boolean isDocument(String key) {
-        String name = key.substring(key.lastIndexOf('/') + 1);
+        String name = lastName(key);
         return NODE_DOCUMENTS.contains(name) || name.equals(".zattrs");
     }
 
     /// Whether a name is a document's, or is kept for this library's own files now and in later releases.
     public static boolean isReserved(String name) {
-        return isDocument(name) || name.startsWith(".zarrjet-") || name.startsWith("~zarrjet-");
+        return isDocument(name) || name.startsWith(HIDDEN) || name.startsWith("~zarrjet-");
     }
 
     /// Whether a key names a value in a node's [#WRITERS] folder, or that folder.
@@ -61,7 +69,7 @@ public final class Keys {
     /// Whether a key names a temporary file, a lock or a marker, which a running or a killed writer made.
     public static boolean isTemporary(String key) {
         int name = key.lastIndexOf('/') + 1;
-        return (key.startsWith(".zarrjet-", name) && !key.startsWith(COPYING, name)) || isOfWriters(key);
+        return (key.startsWith(HIDDEN, name) && !key.startsWith(COPYING, name)) || isOfWriters(key);
     }
 
     /// Whether a name is like that of a chunk, or of a folder of chunks.
@@ -71,7 +79,7 @@ public final class Keys {
 
     /// Whether a key names a file that a desktop leaves in the folders that it shows or copies.
     public static boolean isLitter(String key) {
-        String name = key.substring(key.lastIndexOf('/') + 1);
+        String name = lastName(key);
         return name.equals(".DS_Store")
                 || name.equals("Thumbs.db")
                 || name.equals("desktop.ini")

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /// Other programs may write a file in place and set its time back, so the token has the time of the inode's last
 /// change, which they cannot set. It lacks the device's number, which differs between the machines that mount a
 /// file system.
-record FileChanges(Path file, BasicFileAttributes listed) implements Supplier<Store.@Nullable ChangeToken> {
+record FileChangeToken(Path file, BasicFileAttributes listed) implements Supplier<Store.@Nullable ChangeToken> {
     /// Longer than the tick of any system's clock that dates files in fractions of a second.
     private static final long FINE_TICK_MILLIS = 25;
 
