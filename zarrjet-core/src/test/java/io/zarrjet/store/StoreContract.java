@@ -200,9 +200,14 @@ public abstract class StoreContract {
         }
     }
 
+    /// Keys with characters that mean something in a URL or in XML.
+    protected List<String> textKeys() {
+        return List.of("a b", "a+b", "a%20b", "a?b=c#d", "a..b", ".zarray", "x/&<>'\"", "c/0.0");
+    }
+
     @Test
     protected void keysAreText() {
-        List<String> keys = List.of("a b", "a+b", "a%20b", "a?b=c#d", "a..b", ".zarray", "x/&<>'\"", "c/0.0");
+        List<String> keys = textKeys();
         keys.forEach(key -> plant(key, key.getBytes(StandardCharsets.UTF_8)));
         settle();
         keys.forEach(key ->

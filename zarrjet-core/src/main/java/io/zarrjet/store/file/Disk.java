@@ -1,8 +1,8 @@
 package io.zarrjet.store.file;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -98,7 +98,9 @@ final class Disk {
 
     /// The absolute name of a path, with links followed as far as it exists, and with `/` between its names.
     static String canonicalName(Path path) {
-        return real(path.toAbsolutePath()).toString().replace(File.separatorChar, '/');
+        return real(path.toAbsolutePath())
+                .toString()
+                .replace(path.getFileSystem().getSeparator(), "/");
     }
 
     static Path real(Path path) {
@@ -110,6 +112,15 @@ final class Disk {
                     ? path
                     : real(parent).resolve(path.getFileName()).normalize();
         }
+    }
+
+    /// Whether a path is one of the operating system's, and not of a file system that a library provides.
+    static boolean isOfSystem(Path path) {
+        return path.getFileSystem().equals(FileSystems.getDefault());
+    }
+
+    static boolean hasUnixAttributes(Path path) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("unix");
     }
 
     static Path folderOf(Path file) {

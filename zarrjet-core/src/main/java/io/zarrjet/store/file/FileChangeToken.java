@@ -33,7 +33,7 @@ record FileChangeToken(Path file, BasicFileAttributes listed) implements Supplie
         FileTime modified = listed.lastModifiedTime();
         StringBuilder text = new StringBuilder().append(modified.to(TimeUnit.NANOSECONDS));
         long settling = tickOf(modified);
-        if (file.getFileSystem().supportedFileAttributeViews().contains("unix")) {
+        if (Disk.hasUnixAttributes(file)) {
             Map<String, Object> inode;
             try {
                 inode = Files.readAttributes(file, "unix:ino,ctime");

@@ -12,10 +12,9 @@ import io.zarrjet.store.StoreOptions;
 import io.zarrjet.store.StoreTraits;
 import io.zarrjet.store.Upload;
 import io.zarrjet.store.key.Keys;
-import java.io.File;
+import io.zarrjet.store.key.WindowsNames;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -29,15 +28,18 @@ import org.jspecify.annotations.Nullable;
 /// A value is written to a hidden file beside its own and renamed over it, under the key's [KeyLock]. Those hidden
 /// files are listed like any other, so that what a killed writer left can be found; see [#abandoned].
 public final class FileStore implements Store {
+    private static final String NO_FILE_NAME = "cannot be a file name here: ";
     private static final StoreTraits TRAITS = StoreTraits.local().withAppendable(true);
     private static final StoreTraits SYNCING_TRAITS = TRAITS.withSyncs(true);
 
     private final Path root;
     private final StoreOptions options;
     private final boolean direct;
+    private final boolean onWindows;
+    private final Spelling spelling;
 
     public FileStore(Path root, StoreOptions options) {
-        this(root, options, root.getFileSystem().equals(FileSystems.getDefault()));
+        this(root, options, Disk.isOfSystem(root));
     }
 
     /// @param direct whether to make system calls without a channel, where the platform allows it
@@ -45,6 +47,8 @@ public final class FileStore implements Store {
         this.root = root;
         this.options = options;
         this.direct = direct;
+        onWindows = root.getFileSystem().getSeparator().equals("\\");
+        spelling = new Spelling(root);
     }
 
     @Override
@@ -69,12 +73,22 @@ public final class FileStore implements Store {
 
     @Override
     public Upload upload(String key) {
-        return FileUpload.start(resolve(key), options, linux(!Keys.isDocument(key) && !Keys.isOfWriters(key)));
+        Path file = resolve(key);
+        boolean checked = checkChange(key);
+        Upload upload = FileUpload.start(file, options, linux(!Keys.isDocument(key) && !Keys.isOfWriters(key)));
+        try {
+            // Another writer may have made the folders just now, and spelled them otherwise.
+            var _ = checked || spelling.checkFolders(key);
+            return upload;
+        } catch (RuntimeException e) {
+            upload.close();
+            throw e;
+        }
     }
 
     @Override
     public boolean delete(String key, Condition condition) {
-        Path file = resolve(key);
+        Path file = resolveToChange(key);
         try {
             if (Leftovers.isOfWriter(key) && condition.equals(Condition.ALWAYS)) {
                 Leftovers.remove(file, options);
@@ -83,6 +97,7 @@ public final class FileStore implements Store {
             if (versionToDelete(file) == null) {
                 return condition.holdsFor(null);
             }
+            Spelling.checkName(file);
             try (Lock _ = KeyLock.takeToDelete(file, options)) {
                 if (!condition.holdsFor(versionToDelete(file))) {
                     return false;
@@ -123,12 +138,12 @@ public final class FileStore implements Store {
 
     @Override
     public void deleteAll(String prefix) {
-        new FolderDeletion(_ -> false, false).run(resolvePrefix(prefix), prefix, options.sync());
+        new FolderDeletion(_ -> false, false).run(resolvePrefixToChange(prefix), prefix, options.sync());
     }
 
     @Override
     public void deleteAllBut(String prefix, Predicate<String> spared) {
-        new FolderDeletion(spared, true).run(resolvePrefix(prefix), prefix, options.sync());
+        new FolderDeletion(spared, true).run(resolvePrefixToChange(prefix), prefix, options.sync());
     }
 
     @Override
@@ -166,7 +181,7 @@ public final class FileStore implements Store {
 
     @Override
     public Lock lock(String key) {
-        Path file = resolve(key);
+        Path file = resolveToChange(key);
         try {
             Lock lock = KeyLock.take(file, options);
             return !Keys.isOfWriters(key)
@@ -182,7 +197,9 @@ public final class FileStore implements Store {
 
     @Override
     public Appender append(String key) {
-        return FileAppender.open(resolve(key), options.sync());
+        Path file = resolveToChange(key);
+        Spelling.checkName(file);
+        return FileAppender.open(file, options.sync());
     }
 
     @Override
@@ -193,7 +210,15 @@ public final class FileStore implements Store {
     @Override
     public String locate(String key) {
         String folder = root.toString();
-        return key.isEmpty() || folder.isEmpty() || folder.endsWith("/") ? folder + key : folder + "/" + key;
+        boolean ended = folder.endsWith("/") || (onWindows && folder.endsWith("\\"));
+        return key.isEmpty() || folder.isEmpty() || ended ? folder + key : folder + "/" + key;
+    }
+
+    /// Two file systems of libraries may have the same paths.
+    @Override
+    public String cacheScope() {
+        Path top = Disk.isOfSystem(root) ? null : root.toAbsolutePath().getRoot();
+        return top == null ? "" : top.toUri().toString();
     }
 
     @Override
@@ -213,15 +238,37 @@ public final class FileStore implements Store {
         return Keys.checkPrefix(prefix).isEmpty() ? root : resolve(prefix.substring(0, prefix.length() - 1));
     }
 
+    private Path resolvePrefixToChange(String prefix) {
+        Path folder = resolvePrefix(prefix);
+        checkChange(prefix);
+        return folder;
+    }
+
+    private Path resolveToChange(String key) {
+        Path file = resolve(key);
+        checkChange(key);
+        return file;
+    }
+
+    /// Refuses a key or prefix that would stand for another here. Returns false if a folder of it does not exist yet.
+    private boolean checkChange(String key) {
+        refuseFor(onWindows ? WindowsNames.whyUnwritable(key) : null, key);
+        return spelling.checkFolders(key);
+    }
+
     Path resolve(String key) {
-        // On Windows a backslash or a drive letter would be a second way out of the root.
-        if (File.separatorChar == '\\' && (key.indexOf('\\') >= 0 || key.indexOf(':') >= 0)) {
-            throw new IllegalArgumentException("\"" + key + "\" cannot be a file name here");
-        }
+        Keys.check(key);
+        refuseFor(onWindows ? WindowsNames.whyUnsafe(key) : null, key);
         try {
-            return root.resolve(Keys.check(key));
+            return root.resolve(key);
         } catch (InvalidPathException e) {
-            throw new StoreException("cannot be a file name here: " + e.getReason(), e).at(locate(key));
+            throw new StoreException(NO_FILE_NAME + e.getReason(), e).at(locate(key));
+        }
+    }
+
+    private void refuseFor(@Nullable String reason, String key) {
+        if (reason != null) {
+            throw new StoreException(NO_FILE_NAME + reason).at(locate(key));
         }
     }
 }

@@ -1,5 +1,8 @@
 package io.zarrjet.store.file;
 
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
@@ -13,7 +16,6 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
@@ -145,6 +147,9 @@ final class FileUpload implements Upload {
             }
             old = Disk.statFile(target);
         }
+        if (old != null) {
+            Spelling.checkName(target);
+        }
         if (!condition.holdsFor(old == null ? null : Disk.version(old))) {
             return false;
         }
@@ -159,7 +164,7 @@ final class FileUpload implements Upload {
 
     private void rename() throws IOException {
         try {
-            Retries.change(target, () -> Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE));
+            Retries.change(target, () -> Files.move(temporary, target, ATOMIC_MOVE, REPLACE_EXISTING));
         } catch (FileSystemException e) {
             if (e instanceof AtomicMoveNotSupportedException || SystemError.isUnsupported(e)) {
                 throw new IOException(

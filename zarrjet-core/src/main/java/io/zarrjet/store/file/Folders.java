@@ -88,6 +88,10 @@ final class Folders {
     /// Lets those use a folder who may use its parent, as far as this user may arrange that. It is not made sticky,
     /// so that each can remove a killed writer's marker.
     private static void copyPermissions(Path parent, Path folder) {
+        if (!Disk.hasUnixAttributes(folder)) {
+            // On Windows it inherits them.
+            return;
+        }
         try {
             Map<String, Object> wanted = new HashMap<>(Files.readAttributes(parent, "unix:mode,gid,uid"));
             Map<String, Object> given = Files.readAttributes(folder, "unix:mode,gid,uid");
@@ -99,14 +103,14 @@ final class Folders {
                 }
             }
         } catch (IOException | UnsupportedOperationException e) {
-            // Only root may give a folder away, and on Windows it inherits its permissions anyway.
+            // Only root may give a folder away.
         }
     }
 
     /// Makes the names in a folder durable, or if the folder has been removed, its removal. It does nothing where
     /// folders cannot be synced, as on Windows and some CIFS and FUSE mounts, or where this one may not be read.
     static void sync(Path folder) throws IOException {
-        if (SYNCS) {
+        if (SYNCS && Disk.isOfSystem(folder)) {
             try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
                 channel.force(true);
             } catch (IOException e) {
@@ -128,8 +132,8 @@ final class Folders {
 
     static boolean isSticky(Path folder) {
         try {
-            return ((Integer) Files.getAttribute(folder, "unix:mode") & STICKY) != 0;
-        } catch (IOException | UnsupportedOperationException e) {
+            return Disk.hasUnixAttributes(folder) && ((Integer) Files.getAttribute(folder, "unix:mode") & STICKY) != 0;
+        } catch (IOException e) {
             return false;
         }
     }

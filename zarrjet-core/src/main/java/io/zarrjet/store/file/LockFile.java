@@ -124,7 +124,9 @@ final class LockFile {
         try {
             witness = FileChannel.open(path, shared ? StandardOpenOption.READ : StandardOpenOption.WRITE);
             witness.tryLock(0, Long.MAX_VALUE, shared);
-            return false;
+            // A file system in memory may grant every lock, even one that is held. No other process can reach it, so
+            // the lock within this one is enough.
+            return !Disk.isOfSystem(path) && tryLock();
         } catch (OverlappingFileLockException sameFile) {
             return true;
         } catch (NoSuchFileException | AccessDeniedException removedOrNowAnotherUsers) {
