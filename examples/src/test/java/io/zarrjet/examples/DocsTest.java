@@ -38,7 +38,6 @@ class DocsTest {
                         "compute",
                         "copy",
                         "datasets",
-                        "formats",
                         "hdf5",
                         "imglib2",
                         "join",
@@ -50,7 +49,8 @@ class DocsTest {
                         "remote",
                         "search",
                         "spark",
-                        "stores");
+                        "stores",
+                        "zarr");
     }
 
     @Test
@@ -121,8 +121,8 @@ class DocsTest {
     }
 
     @Test
-    void theGroupOfTheFormatsPageIsWalked() throws Exception {
-        assertThat(runFragments(javaIn("docs/formats.md")).lines()).containsExactly("sea", "sea/temperature");
+    void theGroupOfThePageOnZarrIsWalked() throws Exception {
+        assertThat(runFragments(javaIn("docs/zarr.md")).lines()).containsExactly("sea", "sea/temperature");
     }
 
     @Test
