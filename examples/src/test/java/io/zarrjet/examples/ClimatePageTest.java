@@ -8,7 +8,6 @@ import io.zarrjet.testing.Python;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -41,20 +40,18 @@ class ClimatePageTest {
         Page page = new Page("docs/climate.md");
         Page join = new Page("docs/join.md");
         Python.run("xarray", ENTER + Page.inPlace(page.blocks("python")), folder);
-        Path program = Files.writeString(
-                folder.resolve("Example.java"),
+        String program =
                 "import module java.base; import io.zarrjet.*; import io.zarrjet.copy.*; import io.zarrjet.join.*;"
                         + " import io.zarrjet.nd.*; import io.zarrjet.store.*; void main() {"
-                        + Page.inPlace(join.blocks("java")) + "}");
+                        + Page.inPlace(join.blocks("java")) + "}";
 
-        try (LoopbackServer server = LoopbackServer.serving(folder)) {
+        try (LoopbackServer server = LoopbackServer.serving(folder);
+                Shell shell = new Shell(new Session(folder, server.url()))) {
             Session session = new Session(folder, server.url());
-            session.runInBash("exec 2>warnings.txt" + Page.inPlace(page.blocks("bash")));
-            session.runInBash(
-                    "exec 2>more.txt" + Page.inPlace(join.blocks("bash")).replace("era.zarr", "other.zarr"));
-            List<String> java = Stream.concat(session.java().stream(), Stream.of(program.toString()))
-                    .toList();
-            assertThat(session.run(java)).isEqualToIgnoringNewLines("366");
+            shell.run("exec 2>warnings.txt" + Page.inPlace(page.blocks("bash")));
+            shell.run("exec 2>more.txt" + Page.inPlace(join.blocks("bash")).replace("era.zarr", "other.zarr"));
+            assertTranscriptsHold(shell);
+            assertThat(JavaExample.run(session, program)).isEqualToIgnoringNewLines("366");
         }
 
         assertThat(Files.readString(folder.resolve("warnings.txt")).lines())
@@ -66,5 +63,18 @@ class ClimatePageTest {
                 .startsWith(page.blocks("csv").getFirst().text());
         assertThat(folder.resolve("mean.png")).isNotEmptyFile();
         Python.run("xarray", ENTER + CHECK, folder);
+    }
+
+    /// A `console` block on any page is a command on the tutorial's data, and all that it prints.
+    private static void assertTranscriptsHold(Shell shell) throws Exception {
+        List<Page.Block> transcripts = Page.all().stream()
+                .flatMap(page -> page.blocks("console").stream())
+                .toList();
+        assertThat(transcripts).isNotEmpty();
+        for (Page.Block transcript : transcripts) {
+            String[] parts = transcript.text().split("\n", 2);
+            assertThat(parts[0]).startsWith("$ zarrjet ").doesNotContain("://");
+            assertThat(shell.run(parts[0].substring(2))).as(parts[0]).isEqualTo(parts[1] + "\n");
+        }
     }
 }

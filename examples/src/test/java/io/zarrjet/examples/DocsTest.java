@@ -11,8 +11,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -42,10 +40,10 @@ class DocsTest {
                         "imglib2",
                         "join",
                         "library",
-                        "microscopy",
                         "ome-zarr",
                         "opening",
                         "openpmd",
+                        "pyramids",
                         "remote",
                         "search",
                         "spark",
@@ -99,7 +97,7 @@ class DocsTest {
     @Test
     void aScanBecomesAPyramidAndAPreview() throws Exception {
         Samples.writeAll(folder);
-        runFragments(javaIn("docs/microscopy.md"));
+        runFragments(javaIn("docs/pyramids.md"));
         assertThat(array("scan.ome.zarr/1").read("100, 0, 4:6").toIntArray()).containsExactly(7, 0);
         assertThat(array("preview.zarr").read("12, 0, 2:4").toIntArray()).containsExactly(7, 0);
     }
@@ -192,9 +190,8 @@ class DocsTest {
 
     /// Compiles a page's second block, and names it as a service's provider.
     private void register(String name, String service, List<Page.Block> blocks) throws IOException {
-        Path provider = Files.writeString(folder.resolve(name + ".java"), IMPORTS + Page.inPlace(blocks.subList(1, 2)));
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, provider.toString()))
-                .isZero();
+        JavaExample.compile(
+                Files.writeString(folder.resolve(name + ".java"), IMPORTS + Page.inPlace(blocks.subList(1, 2))));
         Files.writeString(
                 Files.createDirectories(folder.resolve("META-INF/services")).resolve(service), name);
     }
@@ -216,12 +213,8 @@ class DocsTest {
     }
 
     private String run(String program) throws Exception {
-        assertThat(program).as("no example may reach another host").doesNotContain("http://", "https://");
-        Path source = Files.writeString(folder.resolve("Example.java"), program);
         try (LoopbackServer server = LoopbackServer.serving(folder)) {
-            Session session = new Session(folder, server.url());
-            return session.run(Stream.concat(session.java().stream(), Stream.of(source.toString()))
-                    .toList());
+            return JavaExample.run(new Session(folder, server.url()), program);
         }
     }
 }

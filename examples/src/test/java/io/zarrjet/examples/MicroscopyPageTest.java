@@ -49,11 +49,12 @@ class MicroscopyPageTest {
 
         try (LoopbackServer server = LoopbackServer.serving(folder)) {
             assertThat(new Session(folder, server.url()).runInBash(Page.inPlace(page.blocks("bash"))))
-                    .contains("micrometer", "nuclei");
+                    .contains("micrometer");
         }
 
         String table = Python.run("xarray", enter + "\n" + CHECK, folder);
         assertThat(Files.readString(Path.of("..", page.name()))).contains("---|\n" + table + "\n\n");
-        assertThat(folder.resolve("preview.png")).isNotEmptyFile();
+        assertThat(folder.resolve("projection.png")).isNotEmptyFile();
+        assertThat(folder.resolve("nuclei.png")).isNotEmptyFile();
     }
 }
