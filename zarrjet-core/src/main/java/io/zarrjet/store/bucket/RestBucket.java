@@ -176,11 +176,25 @@ public abstract class RestBucket implements ObjectService {
     }
 
     /// Empty for credentials that may write but not read.
-    private Optional<ObjectState> look(String key) throws IOException {
+    ///
+    /// @param creating whether a put wants the key to be absent, which for the server it never is while a folder has it
+    private Optional<ObjectState> look(String key, boolean creating) throws IOException {
         try (Reply reply = send("HEAD", key, "", Map.of(), null)) {
             return switch (reply.status()) {
-                case 200 -> Optional.of(stateOf(reply));
-                case 404 -> Optional.of(ObjectState.ABSENT);
+                case 200 -> {
+                    if (creating && versionOf(reply) == null) {
+                        throw new StoreException("a folder has this name, so no value can; remove the folder");
+                    }
+                    yield Optional.of(stateOf(reply));
+                }
+                case 404 -> {
+                    // Without a body, only Azure tells a missing container from an absent key.
+                    ServiceError error = ServiceError.of(reply, false);
+                    if (!error.code().isEmpty() && !isAbsent(error)) {
+                        throw error.failure();
+                    }
+                    yield Optional.of(ObjectState.ABSENT);
+                }
                 case 403 -> Optional.empty();
                 default -> throw ServiceError.of(reply, false).failure();
             };
@@ -188,11 +202,11 @@ public abstract class RestBucket implements ObjectService {
     }
 
     private Optional<Boolean> holds(String key, Condition condition) {
-        return requests.run(locate(key), () -> look(key)).map(now -> now.meets(condition));
+        return requests.run(locate(key), () -> look(key, false)).map(now -> now.meets(condition));
     }
 
     private WriteAttempts attempts(String key, Condition condition, @Nullable String label) {
-        return new WriteAttempts(this, key, condition, label, () -> look(key));
+        return new WriteAttempts(this, key, condition, label, () -> look(key, condition instanceof Condition.IfAbsent));
     }
 
     @Override
