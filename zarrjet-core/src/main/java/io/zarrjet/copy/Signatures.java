@@ -1,4 +1,5 @@
 package io.zarrjet.copy;
+import io.zarrjet.store.buffer.StoreReads;
 
 import io.zarrjet.format.change.ReadOnlyFolders;
 import io.zarrjet.io.ByteRange;
@@ -128,10 +129,6 @@ final class Signatures {
 
     /// The bytes that may hold a value's signature, or null if it is absent.
     static byte @Nullable [] head(Store store, String key) {
-        try (Snapshot found = store.open(key, new ByteRange(0, HEAD_BYTES))) {
-            return found == null
-                    ? null
-                    : found.slice(0, Math.min(HEAD_BYTES, found.size())).toByteArray();
-        }
+        return StoreReads.head(store, key, HEAD_BYTES);
     }
 }

@@ -1,4 +1,5 @@
 package io.zarrjet.copy.destination;
+import io.zarrjet.store.buffer.StoreReads;
 
 import io.zarrjet.copy.plan.CopySettings;
 import io.zarrjet.copy.source.Fingerprint;
@@ -58,7 +59,7 @@ public final class Ownership {
 
     /// Refuses a folder of other files before even a marker is put into it.
     public void checkReplaceable() {
-        Occupant.of(store, "", settings.overwrite || settings.resume || has(store, Keys.COPY_STATE));
+        Occupant.of(store, "", settings.overwrite || settings.resume || StoreReads.exists(store, Keys.COPY_STATE));
     }
 
     /// Takes up an unfinished copy, or clears the place for a new one. Returns the state that the destination then
@@ -155,11 +156,7 @@ public final class Ownership {
         return busy;
     }
 
-    private static boolean has(Store store, String key) {
-        try (Snapshot found = store.open(key, ByteRange.NONE)) {
-            return found != null;
-        }
-    }
+    
 
     private @Nullable CopyState oldState() {
         try {

@@ -1,4 +1,5 @@
 package io.zarrjet.copy.source;
+import io.zarrjet.format.node.NodeProbe;
 
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrNode;
@@ -132,10 +133,6 @@ public record CopySource(
             return group.metadata().document().get("consolidated_metadata") instanceof Map<?, ?> copies
                     && !(copies.get("metadata") instanceof Map<?, ?> nodes && nodes.isEmpty());
         }
-        try (Snapshot found = group.store().open(group.prefix() + NodeDocuments.ZMETADATA, ByteRange.NONE)) {
-            return found != null;
-        } catch (PermissionDeniedException e) {
-            return false;
-        }
+        return new NodeProbe(group.store(), group.prefix()).has(NodeDocuments.ZMETADATA);
     }
 }

@@ -1,4 +1,5 @@
 package io.zarrjet.copy.source;
+import io.zarrjet.store.buffer.StoreReads;
 
 import io.zarrjet.copy.plan.MemoryScheduler;
 import io.zarrjet.copy.plan.Transfer;
@@ -66,12 +67,7 @@ public final class SideFiles {
 
     /// Whether a file lies directly in the source's root. It makes a request only if some file does.
     public boolean has(String name) {
-        if (!folders.containsKey("")) {
-            return false;
-        }
-        try (Snapshot found = root.store().open(root.prefix() + name, ByteRange.NONE)) {
-            return found != null;
-        }
+        return folders.containsKey("") && StoreReads.exists(root.store(), root.prefix() + name);
     }
 
     /// Takes note of a key that was listed in an array's folder, and is none of its chunks.

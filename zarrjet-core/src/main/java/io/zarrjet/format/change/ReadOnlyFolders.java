@@ -1,4 +1,5 @@
 package io.zarrjet.format.change;
+import io.zarrjet.store.buffer.StoreReads;
 
 import io.zarrjet.format.metadata.NodeDocuments;
 import io.zarrjet.format.node.Documents;
@@ -122,13 +123,7 @@ public final class ReadOnlyFolders {
 
     private static boolean isThere(Store root, Mark mark) {
         String key = mark.folder + mark.name;
-        try (Snapshot file = Keys.isValid(key) ? root.open(key, new ByteRange(0, HEAD_BYTES)) : null) {
-            return file != null
-                    && new String(
-                                    file.slice(0, Math.min(HEAD_BYTES, file.size()))
-                                            .toByteArray(),
-                                    StandardCharsets.ISO_8859_1)
-                            .contains(mark.text);
+        try { byte[] head = Keys.isValid(key) ? StoreReads.head(root, key, HEAD_BYTES) : null; return head != null && new String(head, StandardCharsets.ISO_8859_1).contains(mark.text);
         } catch (StoreException e) {
             // A writer may have no leave to read above its own folder, and a read-only store refuses the write itself.
             if (e instanceof PermissionDeniedException || !root.traits().isWritable()) {

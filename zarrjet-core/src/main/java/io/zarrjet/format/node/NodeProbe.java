@@ -1,4 +1,5 @@
 package io.zarrjet.format.node;
+import io.zarrjet.store.buffer.StoreReads;
 
 import io.zarrjet.format.json.Json;
 import io.zarrjet.format.metadata.NodeDocuments;
@@ -37,8 +38,7 @@ public final class NodeProbe {
 
     /// Whether a value exists, without fetching it.
     public boolean has(String name) {
-        try (Snapshot found = store.open(prefix.concat(name), ByteRange.NONE)) {
-            return found != null;
+        try { return StoreReads.exists(store, prefix.concat(name));
         } catch (PermissionDeniedException e) {
             denied = denied == null ? e : denied;
             return false;

@@ -1,4 +1,5 @@
 package io.zarrjet.store.lease;
+import io.zarrjet.store.buffer.StoreReads;
 
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
@@ -120,12 +121,7 @@ final class LeaseMarker implements Runnable, AutoCloseable {
         long startByWall = System.currentTimeMillis();
         signs.add(key + "." + ++beats);
         store.put(signs.getLast(), EMPTY, Condition.ALWAYS);
-        try (Snapshot marker = store.open(key, ByteRange.NONE)) {
-            if (marker == null) {
-                evicted = true;
-                return;
-            }
-        }
+        if (!StoreReads.exists(store, key)) { evicted = true; return; }
         confirmed = start;
         confirmedByWall = startByWall;
         while (signs.size() > 1) {
