@@ -1,4 +1,6 @@
 package io.zarrjet.copy;
+import io.zarrjet.io.names.NameLists;
+import java.util.TreeSet;
 
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.format.json.Json;
@@ -70,7 +72,6 @@ final class SourceMembers {
         Collection<String> names = group.children().keySet();
         return names.isEmpty()
                 ? "no members"
-                : names.stream().sorted().limit(MAX_NAMED).map(Json::show).collect(Collectors.joining(", "))
-                        + (names.size() > MAX_NAMED ? " and " + (names.size() - MAX_NAMED) + " more" : "");
+                : NameLists.of(new TreeSet<>(names), MAX_NAMED, Json::show);
     }
 }

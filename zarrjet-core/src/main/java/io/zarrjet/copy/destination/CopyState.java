@@ -1,4 +1,5 @@
 package io.zarrjet.copy.destination;
+import io.zarrjet.io.names.RandomNames;
 
 import io.zarrjet.format.json.Json;
 import io.zarrjet.format.json.JsonWriter;
@@ -44,12 +45,10 @@ public record CopyState(
     private static final int MAX_BYTES = 1 << 20;
 
     public static CopyState fresh(String source, String origin, String options, String plan, String contents) {
-        return new CopyState(random(), random(), source, origin, options, plan, contents, false, true);
+        return new CopyState(RandomNames.hex(), RandomNames.hex(), source, origin, options, plan, contents, false, true);
     }
 
-    private static String random() {
-        return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong() ^ System.nanoTime());
-    }
+    
 
     public static @Nullable CopyState read(Store store) {
         try (Snapshot found = store.open(Keys.COPY_STATE, ByteRange.ALL)) {

@@ -1,4 +1,5 @@
 package io.zarrjet.copy.destination;
+import io.zarrjet.io.names.RandomNames;
 
 import io.zarrjet.copy.plan.MemoryScheduler;
 import io.zarrjet.copy.plan.SourceArray;
@@ -155,7 +156,7 @@ final class OverwriteCheck {
             return;
         }
         String name = Keys.OVERLAP_MARKER
-                + Long.toHexString(ThreadLocalRandom.current().nextLong());
+                + RandomNames.hex();
         try {
             checkMarkers(folders, name, ByteBuffer.wrap(name.getBytes(StandardCharsets.UTF_8)));
         } catch (NoSpaceException full) {

@@ -1,4 +1,5 @@
 package io.zarrjet.copy.pyramid;
+import io.zarrjet.io.names.NameLists;
 
 import io.zarrjet.copy.plan.SourceArray;
 import io.zarrjet.copy.source.CopySource;
@@ -71,8 +72,7 @@ record SourceImage(
     }
 
     static String show(Collection<String> paths) {
-        return paths.stream().limit(MAX_NAMED).map(Json::show).collect(Collectors.joining(", "))
-                + (paths.size() > MAX_NAMED ? " and " + (paths.size() - MAX_NAMED) + " more" : "");
+        return NameLists.of(paths, MAX_NAMED, Json::show);
     }
 
     private static SourceImage ofArray(CopySource source, String path) {

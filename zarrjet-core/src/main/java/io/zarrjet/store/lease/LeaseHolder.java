@@ -1,4 +1,5 @@
 package io.zarrjet.store.lease;
+import io.zarrjet.io.names.RandomNames;
 
 import java.util.Locale;
 import java.util.Set;
@@ -18,7 +19,7 @@ record LeaseHolder(LeaseRole role, long machine, long pid, long start, long load
         UNKNOWN
     }
 
-    private static final long LOADER = Processes.random();
+    private static final long LOADER = RandomNames.bits();
     private static final AtomicLong NUMBERS = new AtomicLong();
     private static final Set<Long> RUNNING = ConcurrentHashMap.newKeySet();
 

@@ -1,4 +1,6 @@
 package io.zarrjet.store.lease;
+import io.zarrjet.io.names.RandomNames;
+import io.zarrjet.io.memory.Platform;
 
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -11,7 +13,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /// Names this process so that another on the same machine can tell whether it still runs.
 final class Processes {
-    private static final boolean LINUX = "Linux".equals(System.getProperty("os.name"));
+    private static final boolean LINUX = Platform.isLinux();
 
     static final long PID = ProcessHandle.current().pid();
 
@@ -52,7 +54,7 @@ final class Processes {
     private static long machine() {
         String name = START == 0 ? "" : machineName();
         if (name.isEmpty()) {
-            return random();
+            return RandomNames.bits();
         }
         long hash = 0;
         for (char c : (name + System.getProperty("user.name")).toCharArray()) {
@@ -77,10 +79,7 @@ final class Processes {
         }
     }
 
-    /// The clock is mixed in because two processes may seed their generators alike.
-    static long random() {
-        return ThreadLocalRandom.current().nextLong() ^ System.nanoTime();
-    }
+    
 
     private static String read(String file) throws IOException {
         try (InputStream in = new FileInputStream(file)) {
