@@ -1,4 +1,5 @@
 package io.zarrjet.n5;
+import io.zarrjet.nd.strided.Shapes;
 
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
@@ -61,9 +62,7 @@ final class N5Dataset {
     }
 
     private static long[] reversed(long[] values) {
-        long[] reversed = new long[values.length];
-        Arrays.setAll(reversed, axis -> values[values.length - 1 - axis]);
-        return reversed;
+        return Shapes.permute(values, Shapes.reversed(values.length));
     }
 
     /// Before version 1.0, only the name of the compression was stored.

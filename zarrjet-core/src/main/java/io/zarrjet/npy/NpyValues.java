@@ -38,12 +38,7 @@ final class NpyValues {
         swap = ByteSwap.of(stored.swaps().isEmpty() ? spec : spec.with("swap", stored.swaps()), stored.type());
         int rank = header.shape().length;
         order = header.fortranOrder() ? Shapes.reversed(rank) : Shapes.identity(rank);
-        strides = new long[order.length];
-        long stride = stored.type().itemSize();
-        for (int axis = order.length - 1; axis >= 0; axis--) {
-            strides[axis] = stride;
-            stride *= header.shape()[order[axis]];
-        }
+        strides = Shapes.strides(Shapes.permute(header.shape(), order), stored.type().itemSize());
     }
 
     void read(Region region, NdArray out) {

@@ -1,4 +1,5 @@
 package io.zarrjet.copy.pyramid;
+import io.zarrjet.nd.strided.Shapes;
 
 import io.zarrjet.copy.plan.BlockPartition;
 import io.zarrjet.copy.plan.BufferSizes;
@@ -137,7 +138,7 @@ public final class LevelPlanner {
     /// The bytes of a level if it is kept in memory, else 0.
     private long keptOf(int level) {
         double bytes = level < levels.size()
-                ? BlockPartition.product(levels.get(level).from().shape()) * item
+                ? Shapes.roughSize(levels.get(level).from().shape()) * item
                 : 0;
         return bytes <= (double) kept(memory) ? (long) bytes : 0;
     }

@@ -123,11 +123,7 @@ final class SourceListing {
     }
 
     private static double size(Grid.Cells cells) {
-        double size = 1;
-        for (long count : cells.counts()) {
-            size *= (double) count;
-        }
-        return size;
+        return Shapes.roughSize(cells.counts());
     }
 
     private void note(Store.Entry entry) {

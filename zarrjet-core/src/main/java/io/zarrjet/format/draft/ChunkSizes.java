@@ -1,4 +1,5 @@
 package io.zarrjet.format.draft;
+import io.zarrjet.nd.strided.Shapes;
 
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.select.Grid;
@@ -97,10 +98,6 @@ public final class ChunkSizes {
     }
 
     private static double weight(long[] shape, DataType type) {
-        double bytes = type.isVariableLength() ? VARIABLE_ITEM_BYTES : type.itemSize();
-        for (long extent : shape) {
-            bytes *= (double) extent;
-        }
-        return bytes;
+        return Shapes.roughSize(shape) * (type.isVariableLength() ? VARIABLE_ITEM_BYTES : type.itemSize());
     }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /// @param origin the place in the file that the zip's offsets count from. It is past a self-extractor's program,
 ///     unless they were adjusted.
 /// @param after where the zip, with its comment, ends
-record EndRecord(long start, long length, long origin, long after, boolean zip64, byte[] comment) {
+record EndRecord(long start, long length, long origin, long after, byte[] comment) {
     static final int SIGNATURE = 0x06054b50;
     static final int ZIP64_SIGNATURE = 0x06064b50;
     static final int LOCATOR_SIGNATURE = 0x07064b50;
@@ -29,7 +29,7 @@ record EndRecord(long start, long length, long origin, long after, boolean zip64
     /// The end records with the longest comment.
     static final int MAX_LENGTH = 56 + 20 + 22 + 0xffff;
 
-    static final EndRecord NONE = new EndRecord(0, 0, 0, 0, false, new byte[0]);
+    static final EndRecord NONE = new EndRecord(0, 0, 0, 0, new byte[0]);
 
     private static final int MAX_TRAILING = 16 << 20;
     private static final int MAX_CANDIDATES = 64;
@@ -120,7 +120,7 @@ record EndRecord(long start, long length, long origin, long after, boolean zip64
         if (length == 0 && (u16(end, 10) != 0 || chance)) {
             return null;
         }
-        return new EndRecord(origin + offset, length, origin, after, zip64, comment);
+        return new EndRecord(origin + offset, length, origin, after, comment);
     }
 
     /// Whether a local header ends at a place.
