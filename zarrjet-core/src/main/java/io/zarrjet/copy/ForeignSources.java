@@ -32,15 +32,8 @@ final class ForeignSources {
                         ? DerivedSources.of(opened, CopySource.of(zarr, () -> {}), _ -> {})
                         : DerivedSources.of(opened, null, fingerprint -> addVersion(opened, fingerprint));
             }
-            return zarr != null
-                    ? CopySource.of(zarr, opened::close)
-                    : of(
-                                    opened.root(),
-                                    opened.location(),
-                                    fingerprint -> addVersion(opened, fingerprint),
-                                    opened::close,
-                                    true)
-                            .withWarnings(opened.warningsOfCopy());
+            CopySource source = zarr != null ? CopySource.of(zarr, opened::close) : of(opened.root(), opened.location(), fingerprint -> addVersion(opened, fingerprint), opened::close, true);
+return source.withWarnings(opened.warningsOfCopy());
         } catch (RuntimeException e) {
             opened.close();
             throw e;

@@ -181,7 +181,7 @@ final class SourceSearch {
             tree = ask(providers, folder, folder.isRemote());
             if (tree != null
                     && !meant
-                    && !(tree instanceof StoreTree)
+                    && tree.root().zarr() == null
                     && !hasChild(tree.root(), folder.member().getFirst())) {
                 tree.close();
                 return null;

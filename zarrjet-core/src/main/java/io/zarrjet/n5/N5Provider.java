@@ -1,4 +1,7 @@
 package io.zarrjet.n5;
+import java.util.stream.Stream;
+import io.zarrjet.store.key.Keys;
+import io.zarrjet.copy.source.Fingerprint;
 
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.SourceNode;
@@ -47,7 +50,7 @@ public final class N5Provider implements SourceProvider {
                 store.close();
                 return null;
             }
-            return new Tree(root, store);
+            return new Tree(root, store, Keys.prefixOf(path));
         } catch (RuntimeException e) {
             store.close();
             throw e;
@@ -97,7 +100,19 @@ public final class N5Provider implements SourceProvider {
         return folder.replaceFirst("(?<=[^/:])[/\\\\]+(?=$|\\?)", "");
     }
 
-    private record Tree(SourceNode root, Store store) implements SourceTree {
+    private record Tree(SourceNode root, Store store, String prefix) implements SourceTree {
+        /// No one file changes with every block, so all are listed.
+        @Override
+        public @Nullable String version() {
+            if (!store.traits().isListable()) { return null; }
+            Fingerprint fingerprint = new Fingerprint();
+            try (Stream<Store.Entry> entries = store.list(prefix, true)) {
+                entries.forEach(entry -> fingerprint.add(entry.key(), entry.size(), entry.version()));
+            }
+            return fingerprint.toString();
+        }
+
+
         @Override
         public String format() {
             return "N5";

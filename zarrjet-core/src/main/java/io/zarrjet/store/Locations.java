@@ -1,4 +1,5 @@
 package io.zarrjet.store;
+import io.zarrjet.store.key.FileUrls;
 
 import io.zarrjet.io.StoreException;
 import io.zarrjet.store.file.FileStore;
@@ -18,8 +19,8 @@ final class Locations {
             return Urls.provider("icechunk").open(location, options);
         }
         int colon = location.indexOf("://");
-        if (location.regionMatches(true, 0, "file:/", 0, 6)) {
-            return local(Urls.toFilePath(location), options);
+        if (FileUrls.isOne(location)) {
+            return local(FileUrls.toPath(location), options);
         }
         return isScheme(location, colon) ? Urls.open(location, colon, options) : local(location, options);
     }

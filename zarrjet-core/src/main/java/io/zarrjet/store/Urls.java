@@ -13,18 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Urls {
     private Urls() {}
 
-    static String toFilePath(String url) {
-        String path = url.substring("file:".length());
-        if (path.regionMatches(true, 0, "//localhost/", 0, 12)) {
-            path = path.substring(11);
-        } else if (path.startsWith("///")) {
-            path = path.substring(2);
-        } else if (path.startsWith("//")) {
-            throw new UnsupportedFeatureException("a file URL cannot name a host: write file:///path").at(url);
-        }
-        boolean drive = File.separatorChar == '\\' && path.indexOf(':') == 2;
-        return Percent.decode(drive ? path.substring(1) : path);
-    }
+    
 
     static Store open(String url, int colon, StoreOptions options) {
         String scheme = url.substring(0, colon).toLowerCase(Locale.ROOT);

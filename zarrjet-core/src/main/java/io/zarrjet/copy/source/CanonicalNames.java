@@ -1,4 +1,5 @@
 package io.zarrjet.copy.source;
+import io.zarrjet.store.key.FileUrls;
 
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
@@ -15,8 +16,8 @@ public final class CanonicalNames {
     /// The path that a location names, or null if it is the URL of something else.
     public static @Nullable Path local(String location) {
         try {
-            if (location.regionMatches(true, 0, "file:/", 0, 6)) {
-                return Path.of(URI.create(location.replace(" ", "%20")));
+            if (FileUrls.isOne(location)) {
+                return Path.of(FileUrls.toPath(location));
             }
             return location.indexOf(":/") > 1 && location.indexOf(":/") == location.indexOf('/') - 1
                     ? null

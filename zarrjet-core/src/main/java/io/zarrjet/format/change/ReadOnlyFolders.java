@@ -1,4 +1,5 @@
 package io.zarrjet.format.change;
+import io.zarrjet.store.key.FileUrls;
 import io.zarrjet.store.buffer.StoreReads;
 
 import io.zarrjet.format.metadata.NodeDocuments;
@@ -91,7 +92,7 @@ public final class ReadOnlyFolders {
     /// Refuses a URL that lies in a repository. It asks about all folders above in one round of requests.
     /// References in Parquet have no small mark, so they are looked for only in a folder that is named like them.
     public static void checkRemote(String location, StoreOptions options) {
-        if (!location.contains("://") || location.contains(Keys.ICECHUNK) || location.startsWith("file:")) {
+        if (!location.contains("://") || location.contains(Keys.ICECHUNK) || FileUrls.isOne(location)) {
             return;
         }
         List<String> names = new ArrayList<>();

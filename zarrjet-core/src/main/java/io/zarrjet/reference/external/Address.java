@@ -1,4 +1,5 @@
 package io.zarrjet.reference.external;
+import io.zarrjet.store.key.FileUrls;
 
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.store.key.Percent;
@@ -25,13 +26,11 @@ record Address(String server, String login, List<String> names, String query) {
     /// Whether a location is a URL other than a file's.
     static boolean isUrl(String location) {
         return location.contains("://")
-                && !isFileUrl(location)
+                && !FileUrls.isOne(location)
                 && URL.matcher(location).matches();
     }
 
-    static boolean isFileUrl(String location) {
-        return location.regionMatches(true, 0, "file:/", 0, 6);
-    }
+    
 
     /// @param escaped whether `%` starts an escape in any scheme, as it always does in HTTP
     /// @throws UnsupportedFeatureException if it is not clear where the URL leads

@@ -1,4 +1,5 @@
 package io.zarrjet.reference.external;
+import io.zarrjet.store.key.FileUrls;
 
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.UnsupportedFeatureException;
@@ -167,7 +168,7 @@ public final class Targets implements AutoCloseable {
 
     private static Path path(String location, boolean escaped) {
         String path = location;
-        if (Address.isFileUrl(location)) {
+        if (FileUrls.isOne(location)) {
             path = location.substring("file:".length()).replaceFirst("(?i)^//(localhost(?=/))?", "");
             path = File.separatorChar == '\\' && path.indexOf(':') == 2 ? path.substring(1) : path;
             path = escaped ? Percent.decode(path) : path;

@@ -57,7 +57,7 @@ final class ReferenceParser {
 
     private void member(String name, @Nullable Object value) {
         switch (name) {
-            case "version" -> version = value;
+            case "version" -> version = Long.valueOf(0).equals(Json.asInteger(value)) ? null : value;
             case "templates" -> templates = Json.optionalObject(value, name);
             case "gen" -> generators = value == null ? List.of() : Json.list(value, name);
             default -> {
