@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /// The colours of the objects in a label image.
 public final class LabelColours {
-    private static final String MEMBER = "image-label";
+    /// The member that makes an image a label image.
+    public static final String MEMBER = "image-label";
 
     private LabelColours() {}
 
@@ -20,6 +21,20 @@ public final class LabelColours {
                 PlainJson.object(group.get(MEMBER), MEMBER),
                 "colors",
                 labels.stream().map(LabelColours::entry).toList());
+        return OmeGroup.attributesOf(PlainJson.with(group.members(), MEMBER, described), group.zarrFormat());
+    }
+
+    /// The attributes of a new image. If it and its source are label images, it has that one's colours and
+    /// properties.
+    public static Map<String, @Nullable Object> takeOver(OmeGroup source, Map<String, @Nullable Object> attributes) {
+        OmeGroup group = new OmeGroup(attributes);
+        if (!(source.get(MEMBER) instanceof Map<?, ?> given) || group.get(MEMBER) == null) {
+            return attributes;
+        }
+        Map<String, @Nullable Object> described = PlainJson.object(group.get(MEMBER), MEMBER);
+        for (String name : List.of("colors", "properties")) {
+            described = given.get(name) == null ? described : PlainJson.with(described, name, given.get(name));
+        }
         return OmeGroup.attributesOf(PlainJson.with(group.members(), MEMBER, described), group.zarrFormat());
     }
 

@@ -32,21 +32,22 @@ final class LevelLayouts {
     private final LevelFactors factors;
     private final SourceArray source;
     private final Map<String, @Nullable Object> attributes;
-    private final CopySettings settings;
+    private final Map<String, @Nullable Object> coarserAttributes;
+private final CopySettings settings;
     private final int zarrFormat;
     private final boolean choosesShards;
 
     /// @param attributes of the full level
+    /// @param coarserAttributes of each other one
     LevelLayouts(
             NewImage image,
             SourceArray source,
-            Map<String, @Nullable Object> attributes,
-            CopySettings given,
+            Map<String, @Nullable Object> attributes, Map<String, @Nullable Object> coarserAttributes, CopySettings given,
             int zarrFormat) {
         this.image = image;
         factors = image.factors();
         this.source = source;
-        this.attributes = attributes;
+        this.attributes = attributes; this.coarserAttributes = coarserAttributes;
         this.zarrFormat = zarrFormat;
         settings = given.with(next -> {
             next.chunks = inImage(given.chunks);
@@ -145,7 +146,7 @@ final class LevelLayouts {
         ArrayDraft draft = new ArrayDraft(source.type(), shape);
         View fill = source.fill();
         draft.fill = fill != null ? fill : draft.fill;
-        draft.attributes = level == 0 ? attributes : Json.of();
+        draft.attributes = level == 0 ? attributes : coarserAttributes;
         draft.dimensionNames =
                 new ArrayList<>(image.axes().stream().map(axis -> axis.name()).toList());
         draft.separator = '/';

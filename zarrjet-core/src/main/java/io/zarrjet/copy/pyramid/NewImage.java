@@ -89,8 +89,12 @@ record NewImage(
         if (unnamed) {
             warnings.add("/: an image of over " + ImageChannels.MAX_DESCRIBED + " channels gets no names for them");
         }
-        Photometric photometric = source.photometric();
-        source.losses().forEach(loss -> warnings.add("/: " + loss));
+        ValueMeaning meaning = source.meaning();
+Downsampling method = Objects.requireNonNullElse(given.method, meaning.usual());
+String loss = meaning.lossBy(method);
+if (loss != null) { warnings.add("/: " + loss); }
+boolean isLabel = source.isLabel() && method != Downsampling.MEAN;
+        source.losses().forEach(other -> warnings.add("/: " + other));
         return new NewImage(
                 source.name(),
                 from,
@@ -100,12 +104,8 @@ record NewImage(
                 ImageLevel.of("0", scale, origin),
                 LevelFactors.of(
                         shape, space, lengths(axes, scale), List.of(), factors(given, from, letters), given.levels),
-                Objects.requireNonNullElse(
-                        given.method, photometric == Photometric.PALETTE ? Downsampling.MODE : Downsampling.MEAN),
-                unnamed
-                        ? List.of()
-                        : crop.channels(ImageChannels.named(source.channels(), (int) count / samples, samples)),
-                false);
+                method, unnamed || isLabel ? List.of()
+                        : crop.channels(ImageChannels.named(source.channels(), (int) count / samples, samples)), isLabel);
     }
 
     static NewImage ofLabels(

@@ -38,7 +38,8 @@ public final class PyramidPlan {
     private final List<String> warnings = new ArrayList<>();
     private final @Nullable LabelTarget labels;
     private final int zarrFormat;
-    private final NewImage image;
+    private final SourceImage found;
+private final NewImage image;
     private final SourceArray stored;
     private final SourceArray full;
     private final boolean hasBlocks;
@@ -55,7 +56,7 @@ public final class PyramidPlan {
             boolean remoteSpill) {
         this.store = store;
         this.remoteSpill = remoteSpill;
-        SourceImage found = SourceImage.of(source);
+        found = SourceImage.of(source);
         stored = found.array();
         Downsampler.checkType(stored.type());
         if (Shapes.isEmpty(stored.shape())) {
@@ -72,14 +73,14 @@ public final class PyramidPlan {
                 : NewImage.ofLabels(found, given, settings.slice, labels);
         SourceArray ordered = image.crop().isAll() && image.from().letters().equals(image.letters())
                 ? stored
-                : arranged(found, arrays);
+                : arranged(arrays);
         hasBlocks = !(ordered instanceof SourceArray.Foreign foreign) || foreign.block() != null;
         // A source without blocks, such as an uncompressed file, is still cheapest to read in whole rows.
         full = hasBlocks
                 ? ordered
                 : ((SourceArray.Foreign) ordered)
                         .withBlock(image.from().row(image.crop().shape(), image.letters()));
-        layouts = new LevelLayouts(image, full, found.otherAttributes(), settings, zarrFormat);
+        layouts = new LevelLayouts(image, full, found.otherAttributes(), found.meaning().packing(), settings, zarrFormat);
         Schedule planned = plan(settings.maxMemory);
         if (planned == null) {
             throw Schedule.tooLittle(
@@ -101,7 +102,7 @@ public final class PyramidPlan {
         return format;
     }
 
-    private SourceArray arranged(SourceImage found, Function<String, ArraySource> arrays) {
+    private SourceArray arranged( Function<String, ArraySource> arrays) {
         ArraySource values =
                 stored instanceof SourceArray.Foreign foreign ? foreign.values() : arrays.apply(found.path());
         return SourceArray.Foreign.of(
@@ -220,7 +221,7 @@ public final class PyramidPlan {
         }
         Map<String, @Nullable Object> attributes =
                 image.describe(schedule.transfers().size(), channels).attributes(zarrFormat);
-        return labels.isEmpty() ? attributes : LabelColours.addTo(attributes, labels);
+        return found.keptIn(labels.isEmpty() ? attributes : LabelColours.addTo(attributes, labels));
     }
 
     /// Tells the image above, if there is one, of its stored label image.

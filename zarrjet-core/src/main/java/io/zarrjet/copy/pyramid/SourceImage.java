@@ -1,4 +1,7 @@
 package io.zarrjet.copy.pyramid;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.ome.LabelColours;
+import io.zarrjet.ome.OmeGroup;
 import io.zarrjet.io.names.NameLists;
 
 import io.zarrjet.copy.plan.SourceArray;
@@ -29,14 +32,14 @@ import org.jspecify.annotations.Nullable;
 /// @param letters as [ImageAxes#named] gives them
 /// @param axes one for each of the array's
 /// @param leftOut the paths of the source's other arrays, apart from the image's coarser levels
+/// @param group the attributes of the OME-Zarr image, and none for a plain array
 record SourceImage(
         String path,
         SourceArray array,
         String name,
         String letters,
         List<Axis> axes,
-        List<ImageChannel> channels,
-        List<String> leftOut) {
+        List<ImageChannel> channels, List<String> leftOut, OmeGroup group) {
     private static final int MAX_NAMED = 10;
 
     /// @param size of a pixel, or 0 if it is unknown
@@ -95,7 +98,7 @@ record SourceImage(
         if ((colors == 3 || colors == 4) && Photometric.of(attributesOf(array)) == Photometric.RGB) {
             letters = letters.replace('c', 's');
         }
-        return new SourceImage(path, array, nameOf(source, path), letters, axes, channels, List.of());
+        return new SourceImage(path, array, nameOf(source, path), letters, axes, channels, List.of(), new OmeGroup(Json.of()));
     }
 
     private static SourceImage ofImage(CopySource source, String group, Multiscale image) {
@@ -127,8 +130,7 @@ record SourceImage(
                 Objects.requireNonNullElse(image.name(), nameOf(source, group)),
                 lettersOf(image.axes()),
                 axes,
-                image.channels(),
-                others);
+                image.channels(), others, new OmeGroup(Objects.requireNonNull(source.groups().get(group)).attributes()));
     }
 
     /// An axis's type counts before its name.
@@ -146,9 +148,19 @@ record SourceImage(
                 : ((SourceArray.InStore) array).array().metadata().attributes();
     }
 
-    Photometric photometric() {
-        return Photometric.of(attributesOf(array));
-    }
+    boolean isLabel() {
+    DataType.Kind kind = array.type().kind();
+    return group.get(LabelColours.MEMBER) != null && (kind == DataType.Kind.INT || kind == DataType.Kind.UINT);
+}
+
+ValueMeaning meaning() { return ValueMeaning.of(array, attributesOf(array), isLabel()); }
+
+/// The attributes of a new image, with what the source's group says besides its levels and channels.
+Map<String, @Nullable Object> keptIn(Map<String, @Nullable Object> attributes) {
+    Map<String, @Nullable Object> all = group.others();
+    all.putAll(LabelColours.takeOver(group, attributes));
+    return all;
+}
 
     /// What viewers of the image will not know of it, as sentences.
     List<String> losses() {
