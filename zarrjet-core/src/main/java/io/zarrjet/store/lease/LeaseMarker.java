@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/// The empty value that shows others a running writer, and the thread that gives its signs of life.
+/// The empty value that shows others a running writer, and its signs of life.
 ///
 /// A sign of life is a second empty value, `NAME.N`. The holder stores the next one, then looks whether its marker
 /// is still there, and deletes the one before. Whoever evicts it deletes the marker, and then lists again. So
@@ -32,9 +32,10 @@ final class LeaseMarker implements Runnable, AutoCloseable {
     private final LeaseTiming timing = LeaseTiming.current;
     private final ReentrantLock renewing = new ReentrantLock();
     private final CountDownLatch ended = new CountDownLatch(1);
-    private final ArrayDeque<String> signs = new ArrayDeque<>();
+    private final Heartbeat heartbeat = new Heartbeat(this);
+private final ArrayDeque<String> signs = new ArrayDeque<>();
     private Store.@Nullable Lock lock;
-    private @Nullable Thread heartbeat;
+    
     private long beats;
     private volatile boolean evicted;
 
@@ -55,10 +56,7 @@ final class LeaseMarker implements Runnable, AutoCloseable {
             // Creating needs no lock otherwise, and so works where there are none.
             marker.lock = role == LeaseRole.CREATE ? null : store.lock(marker.key);
             store.put(marker.key, EMPTY, Condition.ALWAYS);
-            Thread heartbeat = new Thread(marker, "zarrjet-lease");
-            heartbeat.setDaemon(true);
-            heartbeat.start();
-            marker.heartbeat = heartbeat;
+            marker.heartbeat.startAfter(marker.timing.beat());
             return marker;
         } catch (RuntimeException | Error e) {
             marker.close();
@@ -73,7 +71,7 @@ final class LeaseMarker implements Runnable, AutoCloseable {
     @Override
     public void run() {
         try {
-            while (!ended.await(timing.beat(), TimeUnit.MILLISECONDS) && !evicted) {
+            for (long wait = 0; !ended.await(wait, TimeUnit.MILLISECONDS) && !evicted; wait = timing.beat()) {
                 try {
                     renewIfOlderThan(timing.beat() / 2);
                 } catch (RuntimeException e) {
@@ -143,9 +141,8 @@ final class LeaseMarker implements Runnable, AutoCloseable {
         ended.countDown();
         boolean interrupted = Thread.interrupted();
         try (Store.Lock _ = lock) {
-            while (heartbeat != null && heartbeat.isAlive()) {
-                try {
-                    heartbeat.join();
+            Thread beating = heartbeat.stop();
+while (beating != null && beating.isAlive()) { try { beating.join();
                 } catch (InterruptedException e) {
                     interrupted = true;
                 }
