@@ -1,4 +1,5 @@
 package io.zarrjet.compute;
+import io.zarrjet.testing.NumericTypes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -33,20 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /// Random arrays, selections and reductions give what a plain loop over their elements does.
 class ReduceModelTest {
-    private static final List<DataType> TYPES = List.of(
-            DataType.BOOL,
-            DataType.INT8,
-            DataType.UINT8,
-            DataType.INT16,
-            DataType.UINT16,
-            DataType.INT32,
-            DataType.UINT32,
-            DataType.INT64,
-            DataType.UINT64,
-            DataType.FLOAT16,
-            DataType.BFLOAT16,
-            DataType.FLOAT32,
-            DataType.FLOAT64);
+    private static final List<DataType> TYPES = NumericTypes.WITH_BOOL;
     private static final LocalDate EPOCH = LocalDate.of(2019, 11, 1);
 
     static IntStream seeds() {

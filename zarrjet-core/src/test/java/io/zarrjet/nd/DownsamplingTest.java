@@ -1,4 +1,5 @@
 package io.zarrjet.nd;
+import io.zarrjet.testing.NumericTypes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -24,8 +25,8 @@ class DownsamplingTest {
     @EnumSource(Downsampling.class)
     void everyTypeAndShapeGivesWhatAPlainLoopDoes(Downsampling method) {
         Random random = new Random(method.name().hashCode());
-        for (int round = 0; round < 20 * PlainDownsampling.TYPES.size(); round++) {
-            DataType type = PlainDownsampling.TYPES.get(round % PlainDownsampling.TYPES.size());
+        for (int round = 0; round < 20 * NumericTypes.WITH_BOOL.size(); round++) {
+            DataType type = NumericTypes.WITH_BOOL.get(round % NumericTypes.WITH_BOOL.size());
             int rank = 1 + random.nextInt(3);
             long[] shape = random.longs(rank, 1, 6).toArray();
             shape[rank - 1] = 1L + random.nextInt(rank == 1 ? 3000 : 40);

@@ -12,20 +12,7 @@ import java.util.Random;
 
 /// Downsampling one element at a time, in exact arithmetic.
 public final class PlainDownsampling {
-    public static final List<DataType> TYPES = List.of(
-            DataType.BOOL,
-            DataType.INT8,
-            DataType.UINT8,
-            DataType.INT16,
-            DataType.UINT16,
-            DataType.INT32,
-            DataType.UINT32,
-            DataType.INT64,
-            DataType.UINT64,
-            DataType.FLOAT16,
-            DataType.BFLOAT16,
-            DataType.FLOAT32,
-            DataType.FLOAT64);
+    
 
     private PlainDownsampling() {}
 

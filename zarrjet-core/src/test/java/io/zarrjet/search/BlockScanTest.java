@@ -1,4 +1,5 @@
 package io.zarrjet.search;
+import io.zarrjet.testing.NumericTypes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,18 +14,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class BlockScanTest {
-    private static final List<DataType> TYPES = List.of(
-            DataType.INT8,
-            DataType.UINT8,
-            DataType.INT16,
-            DataType.UINT16,
-            DataType.FLOAT16,
-            DataType.INT32,
-            DataType.UINT32,
-            DataType.FLOAT32,
-            DataType.INT64,
-            DataType.UINT64,
-            DataType.FLOAT64);
+    private static final List<DataType> TYPES = NumericTypes.NUMBERS;
 
     @Test
     void nativeAndHeapMemoryGiveTheMarksOfAPlainLoop() {

@@ -1,4 +1,5 @@
 package io.zarrjet.tally;
+import io.zarrjet.testing.NumericTypes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -18,19 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
 class TalliesTest {
-    static final List<DataType> TYPES = List.of(
-            DataType.INT8,
-            DataType.UINT8,
-            DataType.INT16,
-            DataType.UINT16,
-            DataType.INT32,
-            DataType.UINT32,
-            DataType.INT64,
-            DataType.UINT64,
-            DataType.FLOAT16,
-            DataType.BFLOAT16,
-            DataType.FLOAT32,
-            DataType.FLOAT64);
+    static final List<DataType> TYPES = NumericTypes.NUMBERS;
 
     /// Integers have any bits, and real numbers are sometimes NaN. The first number recurs.
     private static NdArray numbers(DataType type, Random random, long... shape) {
@@ -120,7 +109,7 @@ class TalliesTest {
 
     @Test
     void infinitiesAndZerosAreInOrder() {
-        for (DataType type : TYPES.subList(8, 12)) {
+        for (DataType type : NumericTypes.FLOATS) {
             NdArray values = NdArray.allocate(type, 4);
             values.set(-0.0, 1);
             values.set(Double.NEGATIVE_INFINITY, 2);
