@@ -1,4 +1,5 @@
 package io.zarrjet;
+import io.zarrjet.testing.ChildJvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -50,13 +51,10 @@ class NativeFallbackTest {
     }
 
     private List<String> warningsWith(String... flags) throws Exception {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of(flags));
+        List<String> all = new ArrayList<>(List.of(flags));
         // The JDK has a notice of its own for the Java codecs' use of Unsafe.
-        command.addAll(List.of("--sun-misc-unsafe-memory-access=allow", "-Duser.language=en", "-XX:+UseSerialGC"));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), RoundTrip.class.getName()));
-        Process java = new ProcessBuilder(command)
+        all.addAll(List.of("--sun-misc-unsafe-memory-access=allow", "-Duser.language=en"));
+Process java = ChildJvm.running(all, RoundTrip.class)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .start();

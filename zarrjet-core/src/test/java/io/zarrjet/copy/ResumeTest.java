@@ -1,4 +1,5 @@
 package io.zarrjet.copy;
+import io.zarrjet.testing.ChildJvm;
 
 import static io.zarrjet.copy.Fixtures.KEEP;
 import static io.zarrjet.copy.Fixtures.MIB;
@@ -254,19 +255,9 @@ class ResumeTest {
         Path from = folder.resolve("a");
         Path to = folder.resolve("b");
         source(Store.open(from.toString(), SPILLING.store()));
-        String classes = System.getProperty("java.class.path")
-                + java.io.File.pathSeparator
-                + System.getProperty("jdk.module.path", "");
+        
         for (int tasks : new int[] {2, 8}) {
-            Process process = new ProcessBuilder(
-                            Path.of(System.getProperty("java.home"), "bin", "java")
-                                    .toString(),
-                            "--enable-native-access=ALL-UNNAMED",
-                            "-cp",
-                            classes,
-                            ResumeTest.class.getName(),
-                            from.toString(),
-                            to.toString())
+            Process process = ChildJvm.running(ResumeTest.class, from.toString(), to.toString())
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
             try (BufferedReader lines = process.inputReader()) {

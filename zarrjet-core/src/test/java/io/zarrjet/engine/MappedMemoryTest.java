@@ -1,4 +1,6 @@
 package io.zarrjet.engine;
+import io.zarrjet.testing.ChildJvm;
+import java.util.List;
 
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -29,13 +31,7 @@ class MappedMemoryTest {
     @Test
     @EnabledOnOs(OS.LINUX)
     void aFaultInAMappedFileIsThrown(@TempDir Path folder) throws Exception {
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:-CreateCoredumpOnCrash",
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        MappedMemoryTest.class.getName())
+        Process process = ChildJvm.running(List.of(ChildJvm.NATIVE_ACCESS, "-XX:-CreateCoredumpOnCrash"), MappedMemoryTest.class)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .start();

@@ -38,7 +38,8 @@ class PartialDecodeTest {
     private static final int COUNT = 1 << 18;
     private static final int BYTES = 4 * COUNT;
     private static final int BLOSC_BLOCK = 1 << 16;
-    private static final CodecSpec LITTLE = CodecSpec.of("bytes").with("endian", "little");
+    private static final byte[] CHUNK = compressible(BYTES, new Random(1));
+private static final CodecSpec LITTLE = CodecSpec.of("bytes").with("endian", "little");
     private static final ZarrOptions WRITING = ZarrOptions.readWrite().withSync(false);
 
     @TempDir
@@ -81,7 +82,7 @@ class PartialDecodeTest {
     }
 
     private static NdArray values(int length) {
-        return NdArray.wrap(DataType.INT32, MemorySegment.ofArray(compressible(4 * length, new Random(1))), length);
+        return NdArray.wrap(DataType.INT32, MemorySegment.ofArray(CHUNK).asSlice(0, 4L * length), length);
     }
 
     private static long decoded(ZarrArray array) {
@@ -222,9 +223,7 @@ class PartialDecodeTest {
 
     @Test
     void partsEqualTheWholeWithoutNativeAccess() throws Exception {
-        ProcessBuilder java = ChildJvm.running(WithoutNativeAccess.class, folder.toString());
-        java.command()
-                .set(java.command().indexOf("--enable-native-access=ALL-UNNAMED"), "--illegal-native-access=deny");
+        ProcessBuilder java = ChildJvm.running(List.of(ChildJvm.NO_NATIVE_ACCESS), WithoutNativeAccess.class, folder.toString());
         assertThat(java.start().waitFor()).isZero();
     }
 

@@ -1,4 +1,5 @@
 package io.zarrjet.engine;
+import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,51 +26,54 @@ class ProcessTest {
     @TempDir
     Path folder;
 
-    private ZarrArray oneShard(int chunk, int chunks) {
+    private ZarrArray oneShard(boolean appends, int chunk, int chunks) {
         return Zarr.newArray(DataType.INT32, (long) chunk * chunks)
                 .chunks(chunk)
                 .shards((long) chunk * chunks)
                 .compressor(Compressor.none())
                 .options(ZarrOptions.readWrite().withSync(false))
-                .create(folder);
+                .create(folder.resolve("" + appends));
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void eightProcessesShareOneShard(boolean appends) throws IOException, InterruptedException {
-        ZarrArray array = oneShard(1000, 12);
-        List<Process> writers = new ArrayList<>();
-        try {
-            for (int i = 0; i < 8; i++) {
-                writers.add(WriterProcess.start(folder, appends, 1500 * i + ":" + 1500 * (i + 1), 1, 20));
-            }
+    @Test
+void eightProcessesShareOneShardByRewritingItAndByAppendingToIt() throws IOException, InterruptedException {
+    List<ZarrArray> arrays = List.of(oneShard(false, 1000, 12), oneShard(true, 1000, 12));
+    List<Process> writers = new ArrayList<>();
+    try {
+        for (int i = 0; i < 8; i++) {
+            writers.add(WriterProcess.start(1500 * i + ":" + 1500 * (i + 1), 1, 20, arrays.get(0).location(), arrays.get(1).location()));
+        }
+        for (ZarrArray array : arrays) {
             for (Process writer : writers) {
                 assertThat(writer.inputReader().readLine()).isEqualTo("0");
             }
             for (Process writer : writers) {
-                writer.getOutputStream().close();
+                writer.outputWriter().append('\n').flush();
             }
             for (Process writer : writers) {
-                String output = writer.inputReader().readAllAsString();
-                assertThat(writer.waitFor()).as(output).isZero();
+                assertThat(writer.inputReader().lines().limit(20).toList()).endsWith("20");
             }
-        } finally {
-            writers.forEach(Process::destroyForcibly);
+            assertThat(array.read().toIntArray()).containsOnly(20);
         }
-        assertThat(array.read().toIntArray()).containsOnly(20);
+        for (Process writer : writers) {
+            assertThat(writer.waitFor()).isZero();
+        }
+    } finally {
+        writers.forEach(Process::destroyForcibly);
     }
+}
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aKilledWriterLeavesEveryInnerChunkOldOrNew(boolean appends) throws IOException, InterruptedException {
         int chunk = 1 << 16;
-        ZarrArray array = oneShard(chunk, 8);
+        ZarrArray array = oneShard(appends, chunk, 8);
         array.fill(Selection.all(), 1);
         Selection part = Selection.parse(chunk + ":" + 3 * chunk);
         Random random = new Random(7);
         int stored = 1;
         for (int kill = Integer.getInteger("zarrjet.kills", 2); kill > 0; kill--) {
-            Process writer = WriterProcess.start(folder, appends, part, stored + 1, Integer.MAX_VALUE);
+            Process writer = WriterProcess.start(part, stored + 1, Integer.MAX_VALUE, array.location());
             try (BufferedReader reports = writer.inputReader()) {
                 writer.getOutputStream().close();
                 for (int lines = 2 + random.nextInt(4); lines > 0; lines--) {

@@ -4,14 +4,10 @@ import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.nd.Selection;
+import io.zarrjet.testing.ChildJvm;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /// The other process of [ProcessTest]. It writes rising numbers to its part of an array, and prints each once it is
@@ -19,17 +15,21 @@ import java.util.stream.Stream;
 final class WriterProcess {
     private WriterProcess() {}
 
-    /// The arguments are the folder, whether to append, the part, and the first and last number.
+    /// The arguments are the part, the first and the last number, and the arrays, which it takes in turn. It appends
+    /// to the shards of one that is named `true`.
     public static void main(String[] arguments) {
+        for (String array : Arrays.copyOfRange(arguments, 3, arguments.length)) {
+            write(Path.of(array), Selection.parse(arguments[0]), Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
+        }
+    }
+
+    private static void write(Path folder, Selection part, int first, int last) {
         ZarrArray array = Zarr.openArray(
-                arguments[0],
-                ZarrOptions.readWrite().withSync(false).withAppendToShards(Boolean.parseBoolean(arguments[1])));
-        Selection part = Selection.parse(arguments[2]);
-        int first = Integer.parseInt(arguments[3]);
+                folder, ZarrOptions.readWrite().withSync(false).withAppendToShards(folder.endsWith("true")));
         System.out.println(first - 1);
-        // Nothing is written until the test has closed standard input, so that processes can start together.
+        // Nothing is written until the test has sent a line, so that processes can start together.
         IO.readln();
-        for (int number = first; number <= Integer.parseInt(arguments[4]) && !System.out.checkError(); number++) {
+        for (int number = first; number <= last && !System.out.checkError(); number++) {
             if (Arrays.stream(array.read(part).toIntArray()).min().orElseThrow() != number - 1) {
                 throw new AssertionError("lost " + (number - 1));
             }
@@ -39,26 +39,6 @@ final class WriterProcess {
     }
 
     static Process start(Object... arguments) throws IOException {
-        String classes = Stream.of("jdk.module.path", "java.class.path")
-                .map(System::getProperty)
-                .filter(Objects::nonNull)
-                .collect(Collectors.joining(java.io.File.pathSeparator));
-        String tests = Path.of(URI.create(WriterProcess.class
-                        .getProtectionDomain()
-                        .getCodeSource()
-                        .getLocation()
-                        .toString()))
-                .toString();
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                tests + java.io.File.pathSeparator + classes,
-                WriterProcess.class.getName()));
-        Stream.of(arguments).map(Object::toString).forEach(command::add);
-        return new ProcessBuilder(command).redirectErrorStream(true).start();
+        return ChildJvm.running(WriterProcess.class, Stream.of(arguments).map(Object::toString).toArray(String[]::new)).start();
     }
 }

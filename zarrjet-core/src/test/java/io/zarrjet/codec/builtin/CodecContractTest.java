@@ -1,4 +1,5 @@
 package io.zarrjet.codec.builtin;
+import io.zarrjet.testing.ChildJvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -89,14 +90,7 @@ class CodecContractTest {
     @Test
     void holdsWithoutNativeAccess(@TempDir Path folder) throws Exception {
         Path log = folder.resolve("log");
-        Process java = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "--illegal-native-access=deny",
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        WithoutNativeAccess.class.getName())
+        Process java = ChildJvm.running(List.of(ChildJvm.NO_NATIVE_ACCESS), WithoutNativeAccess.class)
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();

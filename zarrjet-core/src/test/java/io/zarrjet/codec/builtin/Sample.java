@@ -172,7 +172,7 @@ record Sample(CodecSpec spec, DataType type, int count) {
     }
 
     static byte[] encode(Codec codec, byte[] decoded) {
-        try (Arena arena = Arena.ofShared()) {
+        try (Arena arena = Arena.ofConfined()) {
             MemorySegment out =
                     arena.allocate(codec.maxEncodedSize(decoded.length)).fill((byte) decoded.length);
             long length = codec.encode(arena.allocateFrom(Layouts.BYTE, decoded).asReadOnly(), out);
@@ -183,7 +183,7 @@ record Sample(CodecSpec spec, DataType type, int count) {
     /// Returns null if `room` is too small. Fails if a byte of the result is left as it was, or one past the room
     /// is not.
     static byte[] decode(Codec codec, byte[] encoded, int room) {
-        try (Arena arena = Arena.ofShared()) {
+        try (Arena arena = Arena.ofConfined()) {
             MemorySegment in = arena.allocateFrom(Layouts.BYTE, encoded).asReadOnly();
             byte[] first = decodeOver(codec, in, arena.allocate(room + 64L), (byte) 0x55);
             if (!Arrays.equals(first, decodeOver(codec, in, arena.allocate(room + 64L), (byte) 0xaa))) {

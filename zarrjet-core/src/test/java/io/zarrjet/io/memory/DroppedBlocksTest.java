@@ -1,4 +1,5 @@
 package io.zarrjet.io.memory;
+import io.zarrjet.testing.ChildJvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -36,17 +37,8 @@ class DroppedBlocksTest {
     @ParameterizedTest
     @CsvSource({"G1,+", "Serial,+", "Parallel,+", "Z,+", "G1,-"})
     void droppedResultsStayWithinAQuarterOfTheHeapsSize(String collector, String disabled) throws Exception {
-        Process java = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-Xmx256m",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+Use" + collector + "GC",
-                        "-XX:" + disabled + "DisableExplicitGC",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Dropping.class.getName())
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
+        List<String> flags = List.of(ChildJvm.NATIVE_ACCESS, "-Xmx256m", "-XX:+Use" + collector + "GC", "-XX:" + disabled + "DisableExplicitGC");
+Process java = ChildJvm.running(flags, Dropping.class)
                 .start();
         String peak = new String(java.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         assertThat(java.waitFor()).isZero();

@@ -1,4 +1,5 @@
 package io.zarrjet.store.lease;
+import io.zarrjet.testing.ChildJvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -223,13 +224,7 @@ class LeaseTest {
     @EnabledOnOs({OS.LINUX, OS.MAC})
     void aStoppedProcessKeepsItsLeaseAndAKilledOneBlocksNobody() throws Exception {
         Store store = Store.open(folder.toString(), StoreOptions.defaults());
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        LeaseTest.class.getName(),
-                        folder.toString())
+        Process process = ChildJvm.running(LeaseTest.class, folder.toString())
                 .start();
         try (BufferedReader lines = process.inputReader()) {
             assertThat(lines.readLine()).isEqualTo("held");
