@@ -1,4 +1,5 @@
 package io.zarrjet.copy;
+import java.time.Duration;
 
 import static io.zarrjet.copy.Fixtures.KEEP;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -41,6 +42,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(LeaseTimes.class)
 class RivalWritersTest {
     private static final int SEEDS = Integer.getInteger("zarrjet.seeds", 1) * 120;
+ private static final Duration QUIET = Duration.ofMillis(15);
 
     enum Kind {
         COPY,
@@ -316,14 +318,24 @@ class RivalWritersTest {
             go.countDown();
         }
 
-        /// Returns whether it has ended.
+        /// Returns whether it has ended. One that is parked and makes no request is taken to wait for a lock.
         boolean awaitPauseOrEnd() throws InterruptedException {
-            if (go.getCount() == 0) {
-                thread.join(100);
-            } else if (stopped.await(100, TimeUnit.MILLISECONDS) && (pauseAt < 0 || steps.get() <= pauseAt)) {
-                thread.join();
+            for (int seen = -1; !awaitStop(); ) {
+                int now = steps.get();
+                if (now == seen && thread.getState() != Thread.State.RUNNABLE) {
+                    return false;
+                }
+                seen = now;
             }
-            return !thread.isAlive();
+            if (go.getCount() > 0 && pauseAt >= 0 && steps.get() > pauseAt) {
+                return !thread.isAlive();
+            }
+            thread.join();
+            return true;
+        }
+
+        private boolean awaitStop() throws InterruptedException {
+            return go.getCount() == 0 ? thread.join(QUIET) : stopped.await(QUIET.toMillis(), TimeUnit.MILLISECONDS);
         }
 
         boolean call(Store root) {

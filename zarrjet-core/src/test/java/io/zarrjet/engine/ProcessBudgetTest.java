@@ -56,7 +56,9 @@ class ProcessBudgetTest {
         };
     }
 
-    private static void atOnce(String kind, IntConsumer call) throws Exception {
+    private static void atOnce(String kind, IntConsumer call) throws Exception { atOnce(kind, THREADS, call); }
+
+private static void atOnce(String kind, int count, IntConsumer call) throws Exception {
         CountDownLatch start = new CountDownLatch(1);
         List<Future<?>> calls = new ArrayList<>();
         try (ExecutorService threads = switch (kind) {
@@ -64,7 +66,7 @@ class ProcessBudgetTest {
             case "fork-join" -> new ForkJoinPool(THREADS);
             default -> Executors.newFixedThreadPool(THREADS);
         }) {
-            for (int i = 0; i < THREADS; i++) {
+            for (int i = 0; i < count; i++) {
                 int number = i;
                 calls.add(threads.submit(() -> {
                     start.await();
@@ -138,8 +140,8 @@ class ProcessBudgetTest {
             }
         };
         ZarrArray array = array(waiting, 1);
-        atOnce("platform", _ -> array.read(":1"));
-        assertThat(served).hasValue(5 * THREADS);
+        // Each reader is found to be stalled by itself, which takes a while. These are twice as many as fit.
+ int readers = 16; atOnce("platform", readers, _ -> array.read(":1")); assertThat(served).hasValue(5 * readers);
     }
 
     @Test

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class LeaseTimes implements BeforeEachCallback, AfterEachCallback {
     @Override
     public void beforeEach(ExtensionContext context) {
-        LeaseTiming.current = new LeaseTiming(5_000, 15_000, 30_000, 60_000, 2, 2);
+        LeaseTiming.current = new LeaseTiming(5_000, 15_000, 30_000, 60_000, 0, 0);
     }
 
     @Override
