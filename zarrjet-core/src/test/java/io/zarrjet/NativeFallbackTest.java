@@ -1,11 +1,11 @@
 package io.zarrjet;
-import io.zarrjet.testing.ChildJvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Selection;
+import io.zarrjet.testing.ChildJvm;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -54,7 +54,7 @@ class NativeFallbackTest {
         List<String> all = new ArrayList<>(List.of(flags));
         // The JDK has a notice of its own for the Java codecs' use of Unsafe.
         all.addAll(List.of("--sun-misc-unsafe-memory-access=allow", "-Duser.language=en"));
-Process java = ChildJvm.running(all, RoundTrip.class)
+        Process java = ChildJvm.running(all, RoundTrip.class)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .start();

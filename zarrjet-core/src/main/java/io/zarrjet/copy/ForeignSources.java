@@ -32,8 +32,15 @@ final class ForeignSources {
                         ? DerivedSources.of(opened, CopySource.of(zarr, () -> {}), _ -> {})
                         : DerivedSources.of(opened, null, fingerprint -> addVersion(opened, fingerprint));
             }
-            CopySource source = zarr != null ? CopySource.of(zarr, opened::close) : of(opened.root(), opened.location(), fingerprint -> addVersion(opened, fingerprint), opened::close, true);
-return source.withWarnings(opened.warningsOfCopy());
+            CopySource source = zarr != null
+                    ? CopySource.of(zarr, opened::close)
+                    : of(
+                            opened.root(),
+                            opened.location(),
+                            fingerprint -> addVersion(opened, fingerprint),
+                            opened::close,
+                            true);
+            return source.withWarnings(opened.warningsOfCopy());
         } catch (RuntimeException e) {
             opened.close();
             throw e;

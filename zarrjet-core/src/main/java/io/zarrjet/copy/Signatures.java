@@ -1,12 +1,10 @@
 package io.zarrjet.copy;
-import io.zarrjet.store.buffer.StoreReads;
 
 import io.zarrjet.format.change.ReadOnlyFolders;
-import io.zarrjet.io.ByteRange;
 import io.zarrjet.reference.json.JsonReferences;
-import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
+import io.zarrjet.store.buffer.StoreReads;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;

@@ -1,17 +1,16 @@
 package io.zarrjet.copy;
-import io.zarrjet.io.names.NameLists;
-import java.util.TreeSet;
 
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.format.json.Json;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.ZarrException;
+import io.zarrjet.io.names.NameLists;
 import io.zarrjet.store.key.Keys;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /// Finds and names single nodes beneath a [SourceNode].
@@ -70,8 +69,6 @@ final class SourceMembers {
     /// The end of a sentence about what a group has.
     static String names(SourceNode.Group group) {
         Collection<String> names = group.children().keySet();
-        return names.isEmpty()
-                ? "no members"
-                : NameLists.of(new TreeSet<>(names), MAX_NAMED, Json::show);
+        return names.isEmpty() ? "no members" : NameLists.of(new TreeSet<>(names), MAX_NAMED, Json::show);
     }
 }

@@ -1,5 +1,4 @@
 package io.zarrjet.n5;
-import io.zarrjet.nd.strided.Shapes;
 
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
@@ -12,9 +11,9 @@ import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.strided.Numbers;
+import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.reference.AxisNames;
 import io.zarrjet.store.Store;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,18 +1,18 @@
 package io.zarrjet.n5;
-import java.util.stream.Stream;
-import io.zarrjet.store.key.Keys;
-import io.zarrjet.copy.source.Fingerprint;
 
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.SourceNode;
 import io.zarrjet.copy.SourceProvider;
 import io.zarrjet.copy.SourceTree;
+import io.zarrjet.copy.source.Fingerprint;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
 import io.zarrjet.store.key.FileLocation;
+import io.zarrjet.store.key.Keys;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Recognises an N5 dataset or group. Every folder of a container is a group, with or without attributes, so one
@@ -104,14 +104,15 @@ public final class N5Provider implements SourceProvider {
         /// No one file changes with every block, so all are listed.
         @Override
         public @Nullable String version() {
-            if (!store.traits().isListable()) { return null; }
+            if (!store.traits().isListable()) {
+                return null;
+            }
             Fingerprint fingerprint = new Fingerprint();
             try (Stream<Store.Entry> entries = store.list(prefix, true)) {
                 entries.forEach(entry -> fingerprint.add(entry.key(), entry.size(), entry.version()));
             }
             return fingerprint.toString();
         }
-
 
         @Override
         public String format() {

@@ -38,7 +38,8 @@ final class NpyValues {
         swap = ByteSwap.of(stored.swaps().isEmpty() ? spec : spec.with("swap", stored.swaps()), stored.type());
         int rank = header.shape().length;
         order = header.fortranOrder() ? Shapes.reversed(rank) : Shapes.identity(rank);
-        strides = Shapes.strides(Shapes.permute(header.shape(), order), stored.type().itemSize());
+        strides = Shapes.strides(
+                Shapes.permute(header.shape(), order), stored.type().itemSize());
     }
 
     void read(Region region, NdArray out) {

@@ -1,8 +1,8 @@
 package io.zarrjet.store;
-import io.zarrjet.store.key.FileUrls;
 
 import io.zarrjet.io.StoreException;
 import io.zarrjet.store.file.FileStore;
+import io.zarrjet.store.key.FileUrls;
 import io.zarrjet.store.key.Keys;
 import io.zarrjet.store.zip.ZipStore;
 import java.io.File;

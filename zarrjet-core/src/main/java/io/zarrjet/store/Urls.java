@@ -5,15 +5,12 @@ import io.zarrjet.io.service.Providers;
 import io.zarrjet.store.http.HttpStore;
 import io.zarrjet.store.key.Percent;
 import io.zarrjet.store.zip.ZipStore;
-import java.io.File;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /// Opens the store at a URL, and zip files in it.
 final class Urls {
     private Urls() {}
-
-    
 
     static Store open(String url, int colon, StoreOptions options) {
         String scheme = url.substring(0, colon).toLowerCase(Locale.ROOT);

@@ -1,5 +1,4 @@
 package io.zarrjet.compute;
-import io.zarrjet.testing.NumericTypes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -19,6 +18,7 @@ import io.zarrjet.nd.Region;
 import io.zarrjet.nd.Selection;
 import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.store.Store;
+import io.zarrjet.testing.NumericTypes;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

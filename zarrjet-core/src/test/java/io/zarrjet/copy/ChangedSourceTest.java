@@ -72,7 +72,8 @@ class ChangedSourceTest {
         String attributes = """
                 {"dimensions": [1], "blockSize": [1], "dataType": "int8", "compression": {"type": "raw"}}""";
         try (Store store = Store.open(location, StoreOptions.defaults())) {
-            store.put("attributes.json", ByteSource.of(attributes.getBytes(StandardCharsets.UTF_8)), Condition.IF_ABSENT);
+            store.put(
+                    "attributes.json", ByteSource.of(attributes.getBytes(StandardCharsets.UTF_8)), Condition.IF_ABSENT);
             store.put("0", ByteSource.of(new byte[] {0, 0, 0, 1, 0, 0, 0, 1, (byte) value}), Condition.ALWAYS);
         }
     }

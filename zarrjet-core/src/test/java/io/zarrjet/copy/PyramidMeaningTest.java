@@ -1,5 +1,4 @@
 package io.zarrjet.copy;
-import io.zarrjet.ZarrOptions;
 
 import static io.zarrjet.copy.Pyramids.AUTO;
 import static io.zarrjet.copy.Pyramids.imageOf;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
+import io.zarrjet.ZarrOptions;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.Downsampling;
 import io.zarrjet.nd.NdArray;
@@ -71,7 +71,8 @@ class PyramidMeaningTest {
 
     @Test
     void aLabelImageStaysOneWithItsPropertiesAndAttributes() {
-        ZarrGroup labels = Zarr.openGroup(make(source(Map.of()), options(AUTO.withLevels(1))).store(), ZarrOptions.readWrite());
+        ZarrGroup labels = Zarr.openGroup(
+                make(source(Map.of()), options(AUTO.withLevels(1))).store(), ZarrOptions.readWrite());
         List<?> properties = List.of(Map.of("label-value", 10L, "kind", "nucleus"));
         Map<String, Object> members = new OmeGroup(labels.attributes()).members();
         members.put("image-label", Map.of("properties", properties));

@@ -1,5 +1,4 @@
 package io.zarrjet.copy;
-import io.zarrjet.testing.ChildJvm;
 
 import static io.zarrjet.copy.Fixtures.KEEP;
 import static io.zarrjet.copy.Fixtures.MIB;
@@ -28,6 +27,7 @@ import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
 import io.zarrjet.store.key.Keys;
+import io.zarrjet.testing.ChildJvm;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -255,7 +255,7 @@ class ResumeTest {
         Path from = folder.resolve("a");
         Path to = folder.resolve("b");
         source(Store.open(from.toString(), SPILLING.store()));
-        
+
         for (int tasks : new int[] {2, 8}) {
             Process process = ChildJvm.running(ResumeTest.class, from.toString(), to.toString())
                     .redirectError(ProcessBuilder.Redirect.DISCARD)

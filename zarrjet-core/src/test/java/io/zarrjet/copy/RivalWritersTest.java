@@ -1,5 +1,4 @@
 package io.zarrjet.copy;
-import java.time.Duration;
 
 import static io.zarrjet.copy.Fixtures.KEEP;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,6 +17,7 @@ import io.zarrjet.store.StoreOptions;
 import io.zarrjet.store.StoreTraits;
 import io.zarrjet.store.lease.LeaseTimes;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -42,7 +42,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(LeaseTimes.class)
 class RivalWritersTest {
     private static final int SEEDS = Integer.getInteger("zarrjet.seeds", 1) * 120;
- private static final Duration QUIET = Duration.ofMillis(15);
+    private static final Duration QUIET = Duration.ofMillis(15);
 
     enum Kind {
         COPY,

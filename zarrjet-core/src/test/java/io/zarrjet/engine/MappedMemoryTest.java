@@ -1,6 +1,4 @@
 package io.zarrjet.engine;
-import io.zarrjet.testing.ChildJvm;
-import java.util.List;
 
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -14,11 +12,13 @@ import io.zarrjet.ZarrOptions;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Selection;
+import io.zarrjet.testing.ChildJvm;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -31,7 +31,8 @@ class MappedMemoryTest {
     @Test
     @EnabledOnOs(OS.LINUX)
     void aFaultInAMappedFileIsThrown(@TempDir Path folder) throws Exception {
-        Process process = ChildJvm.running(List.of(ChildJvm.NATIVE_ACCESS, "-XX:-CreateCoredumpOnCrash"), MappedMemoryTest.class)
+        Process process = ChildJvm.running(
+                        List.of(ChildJvm.NATIVE_ACCESS, "-XX:-CreateCoredumpOnCrash"), MappedMemoryTest.class)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .start();

@@ -39,7 +39,7 @@ class PartialDecodeTest {
     private static final int BYTES = 4 * COUNT;
     private static final int BLOSC_BLOCK = 1 << 16;
     private static final byte[] CHUNK = compressible(BYTES, new Random(1));
-private static final CodecSpec LITTLE = CodecSpec.of("bytes").with("endian", "little");
+    private static final CodecSpec LITTLE = CodecSpec.of("bytes").with("endian", "little");
     private static final ZarrOptions WRITING = ZarrOptions.readWrite().withSync(false);
 
     @TempDir
@@ -223,7 +223,8 @@ private static final CodecSpec LITTLE = CodecSpec.of("bytes").with("endian", "li
 
     @Test
     void partsEqualTheWholeWithoutNativeAccess() throws Exception {
-        ProcessBuilder java = ChildJvm.running(List.of(ChildJvm.NO_NATIVE_ACCESS), WithoutNativeAccess.class, folder.toString());
+        ProcessBuilder java =
+                ChildJvm.running(List.of(ChildJvm.NO_NATIVE_ACCESS), WithoutNativeAccess.class, folder.toString());
         assertThat(java.start().waitFor()).isZero();
     }
 

@@ -56,9 +56,11 @@ class ProcessBudgetTest {
         };
     }
 
-    private static void atOnce(String kind, IntConsumer call) throws Exception { atOnce(kind, THREADS, call); }
+    private static void atOnce(String kind, IntConsumer call) throws Exception {
+        atOnce(kind, THREADS, call);
+    }
 
-private static void atOnce(String kind, int count, IntConsumer call) throws Exception {
+    private static void atOnce(String kind, int count, IntConsumer call) throws Exception {
         CountDownLatch start = new CountDownLatch(1);
         List<Future<?>> calls = new ArrayList<>();
         try (ExecutorService threads = switch (kind) {
@@ -141,7 +143,9 @@ private static void atOnce(String kind, int count, IntConsumer call) throws Exce
         };
         ZarrArray array = array(waiting, 1);
         // Each reader is found to be stalled by itself, which takes a while. These are twice as many as fit.
- int readers = 16; atOnce("platform", readers, _ -> array.read(":1")); assertThat(served).hasValue(5 * readers);
+        int readers = 16;
+        atOnce("platform", readers, _ -> array.read(":1"));
+        assertThat(served).hasValue(5 * readers);
     }
 
     @Test

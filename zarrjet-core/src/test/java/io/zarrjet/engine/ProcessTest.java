@@ -1,5 +1,4 @@
 package io.zarrjet.engine;
-import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -36,32 +36,37 @@ class ProcessTest {
     }
 
     @Test
-void eightProcessesShareOneShardByRewritingItAndByAppendingToIt() throws IOException, InterruptedException {
-    List<ZarrArray> arrays = List.of(oneShard(false, 1000, 12), oneShard(true, 1000, 12));
-    List<Process> writers = new ArrayList<>();
-    try {
-        for (int i = 0; i < 8; i++) {
-            writers.add(WriterProcess.start(1500 * i + ":" + 1500 * (i + 1), 1, 20, arrays.get(0).location(), arrays.get(1).location()));
-        }
-        for (ZarrArray array : arrays) {
-            for (Process writer : writers) {
-                assertThat(writer.inputReader().readLine()).isEqualTo("0");
+    void eightProcessesShareOneShardByRewritingItAndByAppendingToIt() throws IOException, InterruptedException {
+        List<ZarrArray> arrays = List.of(oneShard(false, 1000, 12), oneShard(true, 1000, 12));
+        List<Process> writers = new ArrayList<>();
+        try {
+            for (int i = 0; i < 8; i++) {
+                writers.add(WriterProcess.start(
+                        1500 * i + ":" + 1500 * (i + 1),
+                        1,
+                        20,
+                        arrays.get(0).location(),
+                        arrays.get(1).location()));
+            }
+            for (ZarrArray array : arrays) {
+                for (Process writer : writers) {
+                    assertThat(writer.inputReader().readLine()).isEqualTo("0");
+                }
+                for (Process writer : writers) {
+                    writer.outputWriter().append('\n').flush();
+                }
+                for (Process writer : writers) {
+                    assertThat(writer.inputReader().lines().limit(20).toList()).endsWith("20");
+                }
+                assertThat(array.read().toIntArray()).containsOnly(20);
             }
             for (Process writer : writers) {
-                writer.outputWriter().append('\n').flush();
+                assertThat(writer.waitFor()).isZero();
             }
-            for (Process writer : writers) {
-                assertThat(writer.inputReader().lines().limit(20).toList()).endsWith("20");
-            }
-            assertThat(array.read().toIntArray()).containsOnly(20);
+        } finally {
+            writers.forEach(Process::destroyForcibly);
         }
-        for (Process writer : writers) {
-            assertThat(writer.waitFor()).isZero();
-        }
-    } finally {
-        writers.forEach(Process::destroyForcibly);
     }
-}
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})

@@ -19,7 +19,11 @@ final class WriterProcess {
     /// to the shards of one that is named `true`.
     public static void main(String[] arguments) {
         for (String array : Arrays.copyOfRange(arguments, 3, arguments.length)) {
-            write(Path.of(array), Selection.parse(arguments[0]), Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
+            write(
+                    Path.of(array),
+                    Selection.parse(arguments[0]),
+                    Integer.parseInt(arguments[1]),
+                    Integer.parseInt(arguments[2]));
         }
     }
 
@@ -39,6 +43,9 @@ final class WriterProcess {
     }
 
     static Process start(Object... arguments) throws IOException {
-        return ChildJvm.running(WriterProcess.class, Stream.of(arguments).map(Object::toString).toArray(String[]::new)).start();
+        return ChildJvm.running(
+                        WriterProcess.class,
+                        Stream.of(arguments).map(Object::toString).toArray(String[]::new))
+                .start();
     }
 }

@@ -1,5 +1,4 @@
 package io.zarrjet.nd;
-import io.zarrjet.testing.NumericTypes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,6 +9,7 @@ import io.zarrjet.io.memory.Downcall;
 import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.nd.strided.View;
 import io.zarrjet.store.Store;
+import io.zarrjet.testing.NumericTypes;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -12,7 +12,6 @@ import java.util.Random;
 
 /// Downsampling one element at a time, in exact arithmetic.
 public final class PlainDownsampling {
-    
 
     private PlainDownsampling() {}
 

@@ -1,11 +1,11 @@
 package io.zarrjet.search;
-import io.zarrjet.testing.NumericTypes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zarrjet.index.Ordinals;
 import io.zarrjet.index.ValueSet;
 import io.zarrjet.nd.DataType;
+import io.zarrjet.testing.NumericTypes;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;

@@ -449,7 +449,8 @@ class ChunkIndexTest {
         List<List<Long>> costs = new ArrayList<>();
         for (long edge : new long[] {10_000, 1_000_000, 1_000_000_000}) {
             Store store = Store.memory();
-            ArrayBuilder layout = Zarr.newArray(DataType.INT16, edge, edge).chunks(1, 1).compressor(Compressor.none());
+            ArrayBuilder layout =
+                    Zarr.newArray(DataType.INT16, edge, edge).chunks(1, 1).compressor(Compressor.none());
             ZarrArray written = (sharded ? layout.shards(2, 2) : layout).create(store);
             for (long at = 0; at < 50; at++) {
                 written.fill(at * (edge / 50) + ", " + (edge - 1 - at * (edge / 50)), at + 1);
@@ -457,7 +458,9 @@ class ChunkIndexTest {
             Counters spent = Counters.create();
             ZarrArray array = Zarr.openArray(store, WRITE.withCounters(spent).withMemoryBudget(1 << 20));
             assertThat(ChunkIndex.update(array)).hasToString("50 stored, 50 read, 0 unsettled");
-            assertThat(spent.storeWrites()).as("a page for each value, and the root").isEqualTo(51);
+            assertThat(spent.storeWrites())
+                    .as("a page for each value, and the root")
+                    .isEqualTo(51);
             assertThat(spent.bytesWritten()).isLessThan(50 * 400);
             assertThat(spent.peakScratchBytes()).isLessThan(1 << 20);
             costs.add(List.of(spent.storeReads(), spent.bytesRead(), spent.bytesWritten()));

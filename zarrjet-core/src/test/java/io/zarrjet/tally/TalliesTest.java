@@ -1,5 +1,4 @@
 package io.zarrjet.tally;
-import io.zarrjet.testing.NumericTypes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -9,6 +8,7 @@ import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.strided.Numbers;
+import io.zarrjet.testing.NumericTypes;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;

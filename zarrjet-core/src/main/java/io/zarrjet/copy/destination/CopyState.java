@@ -1,5 +1,4 @@
 package io.zarrjet.copy.destination;
-import io.zarrjet.io.names.RandomNames;
 
 import io.zarrjet.format.json.Json;
 import io.zarrjet.format.json.JsonWriter;
@@ -8,13 +7,13 @@ import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.json.JsonReader;
+import io.zarrjet.io.names.RandomNames;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.key.Keys;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /// The file that marks an unfinished copy, and says which copy it is.
@@ -45,10 +44,9 @@ public record CopyState(
     private static final int MAX_BYTES = 1 << 20;
 
     public static CopyState fresh(String source, String origin, String options, String plan, String contents) {
-        return new CopyState(RandomNames.hex(), RandomNames.hex(), source, origin, options, plan, contents, false, true);
+        return new CopyState(
+                RandomNames.hex(), RandomNames.hex(), source, origin, options, plan, contents, false, true);
     }
-
-    
 
     public static @Nullable CopyState read(Store store) {
         try (Snapshot found = store.open(Keys.COPY_STATE, ByteRange.ALL)) {

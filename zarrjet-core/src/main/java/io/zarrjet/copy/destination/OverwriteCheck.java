@@ -1,5 +1,4 @@
 package io.zarrjet.copy.destination;
-import io.zarrjet.io.names.RandomNames;
 
 import io.zarrjet.copy.plan.MemoryScheduler;
 import io.zarrjet.copy.plan.SourceArray;
@@ -13,6 +12,7 @@ import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.memory.MutableCounters;
+import io.zarrjet.io.names.RandomNames;
 import io.zarrjet.reference.Reference;
 import io.zarrjet.reference.external.Target;
 import io.zarrjet.store.Condition;
@@ -30,7 +30,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -155,8 +154,7 @@ final class OverwriteCheck {
         if (folders.isEmpty()) {
             return;
         }
-        String name = Keys.OVERLAP_MARKER
-                + RandomNames.hex();
+        String name = Keys.OVERLAP_MARKER + RandomNames.hex();
         try {
             checkMarkers(folders, name, ByteBuffer.wrap(name.getBytes(StandardCharsets.UTF_8)));
         } catch (NoSpaceException full) {

@@ -1,5 +1,4 @@
 package io.zarrjet.copy.destination;
-import io.zarrjet.store.buffer.StoreReads;
 
 import io.zarrjet.copy.plan.CopySettings;
 import io.zarrjet.copy.source.Fingerprint;
@@ -7,13 +6,12 @@ import io.zarrjet.engine.WriteVersions;
 import io.zarrjet.format.change.Creation;
 import io.zarrjet.format.change.Deletion;
 import io.zarrjet.format.change.Occupant;
-import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.io.NodeExistsException;
 import io.zarrjet.io.StoreException;
 import io.zarrjet.store.Condition;
-import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.buffer.StoreReads;
 import io.zarrjet.store.key.Keys;
 import io.zarrjet.store.lease.FencedStore;
 import io.zarrjet.store.lease.Lease;
@@ -155,8 +153,6 @@ public final class Ownership {
         }
         return busy;
     }
-
-    
 
     private @Nullable CopyState oldState() {
         try {

@@ -5,7 +5,6 @@ import io.zarrjet.copy.plan.NewGrids;
 import io.zarrjet.copy.plan.RequestedExtents;
 import io.zarrjet.copy.plan.SourceArray;
 import io.zarrjet.format.draft.ArrayDraft;
-import io.zarrjet.format.json.Json;
 import io.zarrjet.format.metadata.ArrayMetadata;
 import io.zarrjet.format.metadata.ChunkGrids;
 import io.zarrjet.nd.strided.Shapes;
@@ -33,7 +32,7 @@ final class LevelLayouts {
     private final SourceArray source;
     private final Map<String, @Nullable Object> attributes;
     private final Map<String, @Nullable Object> coarserAttributes;
-private final CopySettings settings;
+    private final CopySettings settings;
     private final int zarrFormat;
     private final boolean choosesShards;
 
@@ -42,12 +41,15 @@ private final CopySettings settings;
     LevelLayouts(
             NewImage image,
             SourceArray source,
-            Map<String, @Nullable Object> attributes, Map<String, @Nullable Object> coarserAttributes, CopySettings given,
+            Map<String, @Nullable Object> attributes,
+            Map<String, @Nullable Object> coarserAttributes,
+            CopySettings given,
             int zarrFormat) {
         this.image = image;
         factors = image.factors();
         this.source = source;
-        this.attributes = attributes; this.coarserAttributes = coarserAttributes;
+        this.attributes = attributes;
+        this.coarserAttributes = coarserAttributes;
         this.zarrFormat = zarrFormat;
         settings = given.with(next -> {
             next.chunks = inImage(given.chunks);

@@ -1,5 +1,4 @@
 package io.zarrjet.copy.pyramid;
-import io.zarrjet.nd.strided.Shapes;
 
 import io.zarrjet.copy.plan.BlockPartition;
 import io.zarrjet.copy.plan.BufferSizes;
@@ -10,6 +9,7 @@ import io.zarrjet.copy.plan.SpillPlanner;
 import io.zarrjet.copy.plan.Stage;
 import io.zarrjet.copy.plan.Transfer;
 import io.zarrjet.copy.plan.WriteLayout;
+import io.zarrjet.nd.strided.Shapes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

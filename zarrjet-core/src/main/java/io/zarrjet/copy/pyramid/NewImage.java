@@ -90,10 +90,12 @@ record NewImage(
             warnings.add("/: an image of over " + ImageChannels.MAX_DESCRIBED + " channels gets no names for them");
         }
         ValueMeaning meaning = source.meaning();
-Downsampling method = Objects.requireNonNullElse(given.method, meaning.usual());
-String loss = meaning.lossBy(method);
-if (loss != null) { warnings.add("/: " + loss); }
-boolean isLabel = source.isLabel() && method != Downsampling.MEAN;
+        Downsampling method = Objects.requireNonNullElse(given.method, meaning.usual());
+        String loss = meaning.lossBy(method);
+        if (loss != null) {
+            warnings.add("/: " + loss);
+        }
+        boolean isLabel = source.isLabel() && method != Downsampling.MEAN;
         source.losses().forEach(other -> warnings.add("/: " + other));
         return new NewImage(
                 source.name(),
@@ -104,8 +106,11 @@ boolean isLabel = source.isLabel() && method != Downsampling.MEAN;
                 ImageLevel.of("0", scale, origin),
                 LevelFactors.of(
                         shape, space, lengths(axes, scale), List.of(), factors(given, from, letters), given.levels),
-                method, unnamed || isLabel ? List.of()
-                        : crop.channels(ImageChannels.named(source.channels(), (int) count / samples, samples)), isLabel);
+                method,
+                unnamed || isLabel
+                        ? List.of()
+                        : crop.channels(ImageChannels.named(source.channels(), (int) count / samples, samples)),
+                isLabel);
     }
 
     static NewImage ofLabels(

@@ -39,7 +39,7 @@ public final class PyramidPlan {
     private final @Nullable LabelTarget labels;
     private final int zarrFormat;
     private final SourceImage found;
-private final NewImage image;
+    private final NewImage image;
     private final SourceArray stored;
     private final SourceArray full;
     private final boolean hasBlocks;
@@ -71,16 +71,16 @@ private final NewImage image;
         image = labels == null
                 ? NewImage.of(found, given, settings.slice, warnings)
                 : NewImage.ofLabels(found, given, settings.slice, labels);
-        SourceArray ordered = image.crop().isAll() && image.from().letters().equals(image.letters())
-                ? stored
-                : arranged(arrays);
+        SourceArray ordered =
+                image.crop().isAll() && image.from().letters().equals(image.letters()) ? stored : arranged(arrays);
         hasBlocks = !(ordered instanceof SourceArray.Foreign foreign) || foreign.block() != null;
         // A source without blocks, such as an uncompressed file, is still cheapest to read in whole rows.
         full = hasBlocks
                 ? ordered
                 : ((SourceArray.Foreign) ordered)
                         .withBlock(image.from().row(image.crop().shape(), image.letters()));
-        layouts = new LevelLayouts(image, full, found.otherAttributes(), found.meaning().packing(), settings, zarrFormat);
+        layouts = new LevelLayouts(
+                image, full, found.otherAttributes(), found.meaning().packing(), settings, zarrFormat);
         Schedule planned = plan(settings.maxMemory);
         if (planned == null) {
             throw Schedule.tooLittle(
@@ -102,7 +102,7 @@ private final NewImage image;
         return format;
     }
 
-    private SourceArray arranged( Function<String, ArraySource> arrays) {
+    private SourceArray arranged(Function<String, ArraySource> arrays) {
         ArraySource values =
                 stored instanceof SourceArray.Foreign foreign ? foreign.values() : arrays.apply(found.path());
         return SourceArray.Foreign.of(

@@ -1,14 +1,14 @@
 package io.zarrjet.copy.pyramid;
-import io.zarrjet.nd.DataType;
-import io.zarrjet.ome.LabelColours;
-import io.zarrjet.ome.OmeGroup;
-import io.zarrjet.io.names.NameLists;
 
 import io.zarrjet.copy.plan.SourceArray;
 import io.zarrjet.copy.source.CopySource;
 import io.zarrjet.format.json.Json;
 import io.zarrjet.format.metadata.ArrayMetadata;
 import io.zarrjet.io.InvalidMetadataException;
+import io.zarrjet.io.names.NameLists;
+import io.zarrjet.nd.DataType;
+import io.zarrjet.ome.LabelColours;
+import io.zarrjet.ome.OmeGroup;
 import io.zarrjet.ome.metadata.Calibration;
 import io.zarrjet.ome.metadata.ImageAxis;
 import io.zarrjet.ome.metadata.ImageChannel;
@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// The array that a pyramid is made of, and what its source says of it.
@@ -39,7 +38,9 @@ record SourceImage(
         String name,
         String letters,
         List<Axis> axes,
-        List<ImageChannel> channels, List<String> leftOut, OmeGroup group) {
+        List<ImageChannel> channels,
+        List<String> leftOut,
+        OmeGroup group) {
     private static final int MAX_NAMED = 10;
 
     /// @param size of a pixel, or 0 if it is unknown
@@ -98,7 +99,8 @@ record SourceImage(
         if ((colors == 3 || colors == 4) && Photometric.of(attributesOf(array)) == Photometric.RGB) {
             letters = letters.replace('c', 's');
         }
-        return new SourceImage(path, array, nameOf(source, path), letters, axes, channels, List.of(), new OmeGroup(Json.of()));
+        return new SourceImage(
+                path, array, nameOf(source, path), letters, axes, channels, List.of(), new OmeGroup(Json.of()));
     }
 
     private static SourceImage ofImage(CopySource source, String group, Multiscale image) {
@@ -130,7 +132,9 @@ record SourceImage(
                 Objects.requireNonNullElse(image.name(), nameOf(source, group)),
                 lettersOf(image.axes()),
                 axes,
-                image.channels(), others, new OmeGroup(Objects.requireNonNull(source.groups().get(group)).attributes()));
+                image.channels(),
+                others,
+                new OmeGroup(Objects.requireNonNull(source.groups().get(group)).attributes()));
     }
 
     /// An axis's type counts before its name.
@@ -149,18 +153,20 @@ record SourceImage(
     }
 
     boolean isLabel() {
-    DataType.Kind kind = array.type().kind();
-    return group.get(LabelColours.MEMBER) != null && (kind == DataType.Kind.INT || kind == DataType.Kind.UINT);
-}
+        DataType.Kind kind = array.type().kind();
+        return group.get(LabelColours.MEMBER) != null && (kind == DataType.Kind.INT || kind == DataType.Kind.UINT);
+    }
 
-ValueMeaning meaning() { return ValueMeaning.of(array, attributesOf(array), isLabel()); }
+    ValueMeaning meaning() {
+        return ValueMeaning.of(array, attributesOf(array), isLabel());
+    }
 
-/// The attributes of a new image, with what the source's group says besides its levels and channels.
-Map<String, @Nullable Object> keptIn(Map<String, @Nullable Object> attributes) {
-    Map<String, @Nullable Object> all = group.others();
-    all.putAll(LabelColours.takeOver(group, attributes));
-    return all;
-}
+    /// The attributes of a new image, with what the source's group says besides its levels and channels.
+    Map<String, @Nullable Object> keptIn(Map<String, @Nullable Object> attributes) {
+        Map<String, @Nullable Object> all = group.others();
+        all.putAll(LabelColours.takeOver(group, attributes));
+        return all;
+    }
 
     /// What viewers of the image will not know of it, as sentences.
     List<String> losses() {

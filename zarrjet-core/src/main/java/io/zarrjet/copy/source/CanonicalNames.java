@@ -1,11 +1,10 @@
 package io.zarrjet.copy.source;
-import io.zarrjet.store.key.FileUrls;
 
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
 import io.zarrjet.store.file.FileStore;
 import io.zarrjet.store.http.HttpStore;
-import java.net.URI;
+import io.zarrjet.store.key.FileUrls;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

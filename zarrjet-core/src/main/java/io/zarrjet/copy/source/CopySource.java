@@ -1,5 +1,4 @@
 package io.zarrjet.copy.source;
-import io.zarrjet.format.node.NodeProbe;
 
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrNode;
@@ -11,11 +10,9 @@ import io.zarrjet.format.metadata.NodeDocuments;
 import io.zarrjet.format.node.Inventory;
 import io.zarrjet.format.node.Node;
 import io.zarrjet.format.node.NodeOpener;
-import io.zarrjet.io.ByteRange;
+import io.zarrjet.format.node.NodeProbe;
 import io.zarrjet.io.NodeNotFoundException;
-import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.nd.ArraySource;
-import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.key.Keys;
 import java.util.LinkedHashMap;

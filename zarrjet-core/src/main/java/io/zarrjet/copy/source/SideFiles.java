@@ -1,5 +1,4 @@
 package io.zarrjet.copy.source;
-import io.zarrjet.store.buffer.StoreReads;
 
 import io.zarrjet.copy.plan.MemoryScheduler;
 import io.zarrjet.copy.plan.Transfer;
@@ -15,6 +14,7 @@ import io.zarrjet.ome.OmeGroup;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.buffer.StoreReads;
 import io.zarrjet.store.key.Keys;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -1,20 +1,18 @@
 package io.zarrjet.format.change;
-import io.zarrjet.store.key.FileUrls;
-import io.zarrjet.store.buffer.StoreReads;
 
 import io.zarrjet.format.metadata.NodeDocuments;
 import io.zarrjet.format.node.Documents;
-import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.StoreException;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.UrlSecrets;
 import io.zarrjet.io.ZarrException;
-import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
+import io.zarrjet.store.buffer.StoreReads;
 import io.zarrjet.store.file.FileStore;
 import io.zarrjet.store.key.FileLocation;
+import io.zarrjet.store.key.FileUrls;
 import io.zarrjet.store.key.Keys;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
@@ -124,7 +122,9 @@ public final class ReadOnlyFolders {
 
     private static boolean isThere(Store root, Mark mark) {
         String key = mark.folder + mark.name;
-        try { byte[] head = Keys.isValid(key) ? StoreReads.head(root, key, HEAD_BYTES) : null; return head != null && new String(head, StandardCharsets.ISO_8859_1).contains(mark.text);
+        try {
+            byte[] head = Keys.isValid(key) ? StoreReads.head(root, key, HEAD_BYTES) : null;
+            return head != null && new String(head, StandardCharsets.ISO_8859_1).contains(mark.text);
         } catch (StoreException e) {
             // A writer may have no leave to read above its own folder, and a read-only store refuses the write itself.
             if (e instanceof PermissionDeniedException || !root.traits().isWritable()) {

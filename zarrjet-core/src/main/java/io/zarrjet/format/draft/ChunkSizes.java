@@ -1,8 +1,8 @@
 package io.zarrjet.format.draft;
-import io.zarrjet.nd.strided.Shapes;
 
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.select.Grid;
+import io.zarrjet.nd.strided.Shapes;
 import java.math.BigInteger;
 import java.util.Arrays;
 

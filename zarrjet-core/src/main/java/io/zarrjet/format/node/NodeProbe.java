@@ -1,14 +1,12 @@
 package io.zarrjet.format.node;
-import io.zarrjet.store.buffer.StoreReads;
 
 import io.zarrjet.format.json.Json;
 import io.zarrjet.format.metadata.NodeDocuments;
-import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.ZarrException;
-import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.buffer.StoreReads;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +36,8 @@ public final class NodeProbe {
 
     /// Whether a value exists, without fetching it.
     public boolean has(String name) {
-        try { return StoreReads.exists(store, prefix.concat(name));
+        try {
+            return StoreReads.exists(store, prefix.concat(name));
         } catch (PermissionDeniedException e) {
             denied = denied == null ? e : denied;
             return false;

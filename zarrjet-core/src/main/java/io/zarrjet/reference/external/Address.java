@@ -1,7 +1,7 @@
 package io.zarrjet.reference.external;
-import io.zarrjet.store.key.FileUrls;
 
 import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.store.key.FileUrls;
 import io.zarrjet.store.key.Percent;
 import java.net.URL;
 import java.util.ArrayList;
@@ -29,8 +29,6 @@ record Address(String server, String login, List<String> names, String query) {
                 && !FileUrls.isOne(location)
                 && URL.matcher(location).matches();
     }
-
-    
 
     /// @param escaped whether `%` starts an escape in any scheme, as it always does in HTTP
     /// @throws UnsupportedFeatureException if it is not clear where the URL leads

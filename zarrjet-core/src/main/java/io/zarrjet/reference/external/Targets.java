@@ -1,5 +1,4 @@
 package io.zarrjet.reference.external;
-import io.zarrjet.store.key.FileUrls;
 
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.UnsupportedFeatureException;
@@ -8,6 +7,7 @@ import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
 import io.zarrjet.store.StoreTraits;
 import io.zarrjet.store.file.FileStore;
+import io.zarrjet.store.key.FileUrls;
 import io.zarrjet.store.key.Keys;
 import io.zarrjet.store.key.Percent;
 import io.zarrjet.store.remote.Requests;

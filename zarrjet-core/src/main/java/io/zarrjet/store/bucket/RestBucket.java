@@ -177,7 +177,7 @@ public abstract class RestBucket implements ObjectService {
 
     /// Empty for credentials that may write but not read.
     ///
-    /// @param creating whether a put wants the key to be absent, which for the server it never is while a folder has it
+    /// @param creating whether a put wants the key to be absent, which it never is while a folder has its name
     private Optional<ObjectState> look(String key, boolean creating) throws IOException {
         try (Reply reply = send("HEAD", key, "", Map.of(), null)) {
             return switch (reply.status()) {

@@ -19,7 +19,9 @@ public final class StoreReads {
     /// Up to `length` of a value's first bytes, or null if it is absent.
     public static byte @Nullable [] head(Store store, String key, int length) {
         try (Snapshot found = store.open(key, new ByteRange(0, length))) {
-            return found == null ? null : found.slice(0, Math.min(length, found.size())).toByteArray();
+            return found == null
+                    ? null
+                    : found.slice(0, Math.min(length, found.size())).toByteArray();
         }
     }
 }

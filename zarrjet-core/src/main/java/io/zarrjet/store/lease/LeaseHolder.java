@@ -1,6 +1,6 @@
 package io.zarrjet.store.lease;
-import io.zarrjet.io.names.RandomNames;
 
+import io.zarrjet.io.names.RandomNames;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

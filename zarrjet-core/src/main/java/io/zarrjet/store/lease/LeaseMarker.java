@@ -1,13 +1,11 @@
 package io.zarrjet.store.lease;
-import io.zarrjet.store.buffer.StoreReads;
 
-import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.StoreException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.store.Condition;
-import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.buffer.StoreReads;
 import io.zarrjet.store.key.Keys;
 import java.util.ArrayDeque;
 import java.util.concurrent.CancellationException;
@@ -33,9 +31,9 @@ final class LeaseMarker implements Runnable, AutoCloseable {
     private final ReentrantLock renewing = new ReentrantLock();
     private final CountDownLatch ended = new CountDownLatch(1);
     private final Heartbeat heartbeat = new Heartbeat(this);
-private final ArrayDeque<String> signs = new ArrayDeque<>();
+    private final ArrayDeque<String> signs = new ArrayDeque<>();
     private Store.@Nullable Lock lock;
-    
+
     private long beats;
     private volatile boolean evicted;
 
@@ -119,7 +117,10 @@ private final ArrayDeque<String> signs = new ArrayDeque<>();
         long startByWall = System.currentTimeMillis();
         signs.add(key + "." + ++beats);
         store.put(signs.getLast(), EMPTY, Condition.ALWAYS);
-        if (!StoreReads.exists(store, key)) { evicted = true; return; }
+        if (!StoreReads.exists(store, key)) {
+            evicted = true;
+            return;
+        }
         confirmed = start;
         confirmedByWall = startByWall;
         while (signs.size() > 1) {
@@ -142,7 +143,9 @@ private final ArrayDeque<String> signs = new ArrayDeque<>();
         boolean interrupted = Thread.interrupted();
         try (Store.Lock _ = lock) {
             Thread beating = heartbeat.stop();
-while (beating != null && beating.isAlive()) { try { beating.join();
+            while (beating != null && beating.isAlive()) {
+                try {
+                    beating.join();
                 } catch (InterruptedException e) {
                     interrupted = true;
                 }

@@ -1,7 +1,7 @@
 package io.zarrjet.store.lease;
-import io.zarrjet.io.names.RandomNames;
-import io.zarrjet.io.memory.Platform;
 
+import io.zarrjet.io.memory.Platform;
+import io.zarrjet.io.names.RandomNames;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,7 +9,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.concurrent.ThreadLocalRandom;
 
 /// Names this process so that another on the same machine can tell whether it still runs.
 final class Processes {
@@ -78,8 +77,6 @@ final class Processes {
             return "";
         }
     }
-
-    
 
     private static String read(String file) throws IOException {
         try (InputStream in = new FileInputStream(file)) {

@@ -1,11 +1,11 @@
 package io.zarrjet.codec.builtin;
-import io.zarrjet.testing.ChildJvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.contract.Checksum;
 import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.testing.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,9 @@
 package io.zarrjet.io.memory;
-import io.zarrjet.testing.ChildJvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.zarrjet.testing.ChildJvm;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -37,9 +36,12 @@ class DroppedBlocksTest {
     @ParameterizedTest
     @CsvSource({"G1,+", "Serial,+", "Parallel,+", "Z,+", "G1,-"})
     void droppedResultsStayWithinAQuarterOfTheHeapsSize(String collector, String disabled) throws Exception {
-        List<String> flags = List.of(ChildJvm.NATIVE_ACCESS, "-Xmx256m", "-XX:+Use" + collector + "GC", "-XX:" + disabled + "DisableExplicitGC");
-Process java = ChildJvm.running(flags, Dropping.class)
-                .start();
+        List<String> flags = List.of(
+                ChildJvm.NATIVE_ACCESS,
+                "-Xmx256m",
+                "-XX:+Use" + collector + "GC",
+                "-XX:" + disabled + "DisableExplicitGC");
+        Process java = ChildJvm.running(flags, Dropping.class).start();
         String peak = new String(java.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         assertThat(java.waitFor()).isZero();
         assertThat(Long.parseLong(peak.strip())).isBetween(BLOCK, (64L << 20) + BLOCK);

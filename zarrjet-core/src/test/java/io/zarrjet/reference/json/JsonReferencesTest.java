@@ -225,4 +225,9 @@ class JsonReferencesTest {
                         + dimensions + "}}]}"))
                 .hasMessageContaining("limit of 32 dimensions");
     }
+
+    @Test
+    void versionZeroMaySayThatItIs() throws IOException {
+        assertThat(read("{\"version\": 0, NODES, \"t/0\": [\"a.bin\", 4, 2]}")).startsWith(4, 5, 99);
+    }
 }

@@ -1,5 +1,4 @@
 package io.zarrjet.store.lease;
-import io.zarrjet.testing.ChildJvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,6 +14,7 @@ import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
 import io.zarrjet.store.StoreTraits;
 import io.zarrjet.store.key.Keys;
+import io.zarrjet.testing.ChildJvm;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -224,8 +224,7 @@ class LeaseTest {
     @EnabledOnOs({OS.LINUX, OS.MAC})
     void aStoppedProcessKeepsItsLeaseAndAKilledOneBlocksNobody() throws Exception {
         Store store = Store.open(folder.toString(), StoreOptions.defaults());
-        Process process = ChildJvm.running(LeaseTest.class, folder.toString())
-                .start();
+        Process process = ChildJvm.running(LeaseTest.class, folder.toString()).start();
         try (BufferedReader lines = process.inputReader()) {
             assertThat(lines.readLine()).isEqualTo("held");
             assertThat(new ProcessBuilder("sh", "-c", "kill -STOP " + process.pid())
