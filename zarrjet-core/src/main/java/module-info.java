@@ -94,11 +94,13 @@ module io.zarrjet {
             io.zarrjet.openpmd;
     exports io.zarrjet.store.buffer to
             io.zarrjet.icechunk,
-            io.zarrjet.s3;
+            io.zarrjet.s3,
+            io.zarrjet.serve;
     exports io.zarrjet.store.failure to
             io.zarrjet.s3;
     exports io.zarrjet.store.key to
             io.zarrjet.serve,
+            io.zarrjet.gcs,
             io.zarrjet.azure,
             io.zarrjet.tiff,
             io.zarrjet.icechunk,
