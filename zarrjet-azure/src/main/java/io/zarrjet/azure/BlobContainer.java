@@ -2,6 +2,8 @@ package io.zarrjet.azure;
 
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.StoreException;
+import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.io.ZarrException;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
@@ -47,9 +49,18 @@ final class BlobContainer extends RestBucket {
 
     @Override
     protected URI authorize(String method, URI uri, Map<String, String> headers, long length) throws IOException {
+        checkName(uri.getPath());
         headers.put("x-ms-version", API_VERSION);
         headers.put("x-ms-date", DATE.format(Instant.now()));
         return signer.sign(method, uri, headers, length);
+    }
+
+    /// The service takes a backslash for a slash, and drops a dot from the end of a name. So two keys would be one.
+    private static void checkName(String path) {
+        if (path.contains("\\") || path.contains("./") || path.endsWith(".")) {
+            throw new UnsupportedFeatureException(
+                    "Azure changes a name that holds a backslash or ends in a dot; choose another");
+        }
     }
 
     @Override
@@ -104,6 +115,11 @@ final class BlobContainer extends RestBucket {
 
     @Override
     public Page list(String prefix, boolean recursive, @Nullable String token) {
+        try {
+            checkName(prefix);
+        } catch (ZarrException e) {
+            throw e.at(locate(prefix));
+        }
         String query = "restype=container&comp=list&include=metadata"
                 + parameter("prefix", prefix)
                 + parameter("delimiter", recursive ? null : "/")

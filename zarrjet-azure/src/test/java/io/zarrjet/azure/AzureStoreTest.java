@@ -6,15 +6,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.azure.storage.common.StorageSharedKeyCredential;
 import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.StoreException;
+import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreContract;
 import io.zarrjet.store.StoreOptions;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("azure")
 class AzureStoreTest extends StoreContract {
@@ -32,6 +37,8 @@ class AzureStoreTest extends StoreContract {
                 Store wrong =
                         Store.open(url, options.withProperty("az.key", "hush").withForbiddenAsAbsent(true))) {
             assertThatThrownBy(() -> get(unknown, "v")).hasMessageContainingAll("az://unknown/v", "no such container");
+            assertThatThrownBy(() -> unknown.delete("v", Condition.IF_ABSENT))
+                    .hasMessageContaining("no such container");
             assertThatThrownBy(() -> get(wrong, "v")).isInstanceOf(PermissionDeniedException.class);
         }
     }
@@ -76,6 +83,9 @@ class AzureStoreTest extends StoreContract {
         plant("g/v", bytes(1));
         assertThat(get(store, "g")).isNull();
         assertThat(unchanged(store, "g")).isEqualTo(Condition.IF_ABSENT);
+        assertThatThrownBy(() -> put(store, "g", 1, Condition.IF_ABSENT))
+                .isInstanceOf(StoreException.class)
+                .hasMessageContainingAll("root/g", "a folder has this name");
         assertThat(keys(store, "", false)).containsExactly("g/");
         assertThat(keys(store, "", true)).containsExactly("g/v");
     }
@@ -86,5 +96,21 @@ class AzureStoreTest extends StoreContract {
         Azurite.send(
                 store, "root/v", "comp=lease", Map.of("x-ms-lease-action", "acquire", "x-ms-lease-duration", "-1"));
         assertThatThrownBy(() -> put(store, "v", 2, unchanged(store, "v"))).hasMessageContaining("LeaseIdMissing");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"g\\v", "g/v.", "g./v"})
+    void aNameThatTheServiceWouldChangeIsRefused(String key) {
+        plant("g/v", bytes(1));
+        List<ThrowingCallable> calls = List.of(
+                () -> get(store, key),
+                () -> put(store, key, 2, Condition.ALWAYS),
+                () -> store.delete(key, Condition.ALWAYS),
+                () -> keys(store, key + "/", true));
+        assertThat(calls)
+                .allSatisfy(call -> assertThatThrownBy(call)
+                        .isInstanceOf(UnsupportedFeatureException.class)
+                        .hasMessageContainingAll("root/" + key, "Azure changes"));
+        assertThat(get(store, "g/v")).isEqualTo(bytes(1));
     }
 }
