@@ -10,6 +10,7 @@ import io.zarrjet.store.bucket.ServiceError;
 import io.zarrjet.store.bucket.WriteAttempts;
 import io.zarrjet.store.bucket.WriteLabels;
 import io.zarrjet.store.bucket.XmlListing;
+import io.zarrjet.store.key.Percent;
 import io.zarrjet.store.remote.Reply;
 import java.io.IOException;
 import java.net.URI;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// A bucket in Cloud Storage. A version is an object's generation: writes cannot be made to depend on an ETag.
@@ -74,7 +76,8 @@ final class GcsBucket extends RestBucket {
 
     @Override
     public Page list(String prefix, boolean recursive, @Nullable String token) {
-        String query = "list-type=2"
+        // XML cannot hold every character of a key.
+        String query = "list-type=2&encoding-type=url"
                 + parameter("prefix", prefix)
                 + parameter("delimiter", recursive ? null : "/")
                 + parameter("continuation-token", token);
@@ -84,11 +87,16 @@ final class GcsBucket extends RestBucket {
     private static Page page(XmlListing listing) {
         List<Store.Entry> objects = new ArrayList<>();
         List<String> prefixes = new ArrayList<>();
+        // An emulator may ignore the request for it.
+        UnaryOperator<String> decode = "url".equals(listing.fields().get("EncodingType"))
+                ? name -> Percent.decode(name.replace('+', ' '))
+                : name -> name;
         for (XmlListing.Item item : listing.items()) {
             if (item.kind().equals("Contents")) {
-                objects.add(new Store.Entry(item.text("Key"), item.size("Size"), item.text("Generation")));
+                objects.add(
+                        new Store.Entry(decode.apply(item.text("Key")), item.size("Size"), item.text("Generation")));
             } else {
-                prefixes.add(item.text("Prefix"));
+                prefixes.add(decode.apply(item.text("Prefix")));
             }
         }
         boolean more = "true".equals(listing.fields().get("IsTruncated"));

@@ -121,4 +121,19 @@ class GcsStoreTest extends StoreContract {
         }
         assertThat(server.requests()).noneMatch(request -> request.headers().containsKey("authorization"));
     }
+
+    @Test
+    void aListingKeepsNamesThatXmlCannotHold() {
+        plant("a\1 +%41", bytes(1));
+        plant("g\2 +/v", bytes(1));
+        assertThat(keys(store, "", false)).containsExactlyInAnyOrder("a\1 +%41", "g\2 +/");
+    }
+
+    @Test
+    void namesAreDecodedOnlyIfTheServerHasEncodedThem() {
+        server.intercept(_ -> MockGcs.xml(
+                200,
+                "<ListBucketResult><CommonPrefixes><Prefix>root/a+%41/</Prefix></CommonPrefixes></ListBucketResult>"));
+        assertThat(keys(store, "", false)).containsExactly("a+%41/");
+    }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Base64;
@@ -127,7 +128,7 @@ final class MockGcs {
 
     private static boolean isListed(Request request, String name, Map<String, String> query, boolean reads) {
         Set<String> parameters = name.isEmpty()
-                ? Set.of("list-type", "prefix", "delimiter", "continuation-token")
+                ? Set.of("list-type", "encoding-type", "prefix", "delimiter", "continuation-token")
                 : reads ? Set.of() : Set.of("upload_id");
         boolean creates = query.isEmpty() && Set.of("PUT", "POST").contains(request.method());
         return parameters.containsAll(query.keySet())
@@ -246,11 +247,14 @@ final class MockGcs {
         String prefix = query.getOrDefault("prefix", "");
         String token = query.getOrDefault("continuation-token", "");
         String after = new String(Base64.getDecoder().decode(token), StandardCharsets.UTF_8);
+        boolean encoded = "url".equals(query.get("encoding-type"));
         NavigableMap<String, String> items = new TreeMap<>();
         objects.subMap(prefix, prefix + Character.MAX_VALUE).forEach((name, object) -> {
             int slash = query.containsKey("delimiter") ? name.indexOf(query.get("delimiter"), prefix.length()) : -1;
             String shown = slash < 0 ? name : name.substring(0, slash + 1);
-            String text = shown.replace("&", "&amp;").replace("<", "&lt;");
+            String text = encoded
+                    ? URLEncoder.encode(shown, StandardCharsets.UTF_8)
+                    : shown.replace("&", "&amp;").replace("<", "&lt;");
             items.put(
                     shown,
                     slash >= 0
@@ -261,6 +265,7 @@ final class MockGcs {
         });
         NavigableMap<String, String> rest = items.tailMap(after, false);
         StringBuilder page = new StringBuilder("<ListBucketResult xmlns='http://doc.s3.amazonaws.com/2006-03-01'>")
+                .append(encoded ? "<EncodingType>url</EncodingType>" : "")
                 .append("<Name>bucket</Name><IsTruncated>" + (rest.size() > pageSize) + "</IsTruncated>");
         if (rest.size() > pageSize) {
             String last = rest.keySet().stream().skip(pageSize - 1).findFirst().orElseThrow();
