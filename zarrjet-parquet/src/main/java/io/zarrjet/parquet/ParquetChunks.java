@@ -39,15 +39,25 @@ record ParquetChunks(Shared set, String prefix, long[] counts) implements ChunkR
     private static final Pattern FILE = Pattern.compile(".*/refs\\.(0|[1-9]\\d{0,17})\\.parq", Pattern.DOTALL);
 
     /// What the arrays of one folder share.
-    record Shared(Store folder, int rows, Targets targets, PartCache<Partition> partitions) {}
+    record Shared(Store folder, int rows, Targets targets, PartCache<Partition> partitions, AbsentFiles absent) {
+        /// @param document the folder's `.zmetadata`
+        static Shared of(Map<String, @Nullable Object> document, Store folder, Targets targets) {
+            long rows = Json.integer(document.get(NodeDocuments.RECORD_SIZE), 1, NodeDocuments.RECORD_SIZE);
+            if (rows > MAX_ROWS) {
+                throw new UnsupportedFeatureException("the record_size " + rows + " passes the limit of " + MAX_ROWS);
+            }
+            return new Shared(
+                    folder, (int) rows, targets, new PartCache<>(Partition::bytes), new AbsentFiles(folder, (int)
+                            rows));
+        }
+    }
+
+    static String fileName(String prefix, long number) {
+        return prefix + "refs." + number + ".parq";
+    }
 
     /// @param document the folder's `.zmetadata`
-    static References ofAllArrays(Map<String, @Nullable Object> document, Store folder, Targets targets) {
-        long rows = Json.integer(document.get(NodeDocuments.RECORD_SIZE), 1, NodeDocuments.RECORD_SIZE);
-        if (rows > MAX_ROWS) {
-            throw new UnsupportedFeatureException("the record_size " + rows + " passes the limit of " + MAX_ROWS);
-        }
-        Shared set = new Shared(folder, (int) rows, targets, new PartCache<>(Partition::bytes));
+    static References ofAllArrays(Map<String, @Nullable Object> document, Shared set) {
         NodeReferences nodes = new NodeReferences();
         Json.object(document.get("metadata"), "metadata").forEach((key, value) -> {
             Map<String, @Nullable Object> node = value instanceof String text
@@ -65,7 +75,7 @@ record ParquetChunks(Shared set, String prefix, long[] counts) implements ChunkR
                 nodes.add(key, JsonWriter.bytes(node));
             }
         });
-        return nodes;
+        return new ParquetTree.WatchedKeys(nodes, set.absent);
     }
 
     ParquetChunks {
@@ -85,7 +95,7 @@ record ParquetChunks(Shared set, String prefix, long[] counts) implements ChunkR
     }
 
     private Partition partition(long file) {
-        return set.partitions.get(prefix + "refs." + file + ".parq", key -> Partition.read(set, key, rowsIn(file)));
+        return set.partitions.get(fileName(prefix, file), key -> Partition.read(set, key, rowsIn(file)));
     }
 
     @Override

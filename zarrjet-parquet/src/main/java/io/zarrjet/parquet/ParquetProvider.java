@@ -37,6 +37,7 @@ public final class ParquetProvider implements SourceProvider {
     public @Nullable SourceTree open(String location, ZarrOptions options) {
         Store folder = Store.open(location, options.store());
         Store references = null;
+        ParquetChunks.Shared set;
         try {
             Map<String, @Nullable Object> document = document(folder);
             if (document == null || !document.containsKey(NodeDocuments.RECORD_SIZE)) {
@@ -45,7 +46,8 @@ public final class ParquetProvider implements SourceProvider {
             // The folder stands for one file, so what lies beside it is its own.
             FileLocation name = FileLocation.of(location);
             Targets targets = new Targets(name == null ? location : name.folder(), false, options.store());
-            References keys = ParquetChunks.ofAllArrays(document, folder, targets);
+            set = ParquetChunks.Shared.of(document, folder, targets);
+            References keys = ParquetChunks.ofAllArrays(document, set);
             references = new ReferenceStore("a set of references", folder.locate(""), keys, targets, folder::close);
         } catch (ZarrException e) {
             throw e.at(folder.locate(NodeDocuments.ZMETADATA));
@@ -54,7 +56,7 @@ public final class ParquetProvider implements SourceProvider {
                 folder.close();
             }
         }
-        return SourceTree.of(references, "kerchunk Parquet", null, options);
+        return ParquetTree.open(references, set.absent(), options);
     }
 
     private static @Nullable Map<String, @Nullable Object> document(Store folder) {

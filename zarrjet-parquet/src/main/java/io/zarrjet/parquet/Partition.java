@@ -54,6 +54,7 @@ final class Partition {
         byte[] file;
         try (Snapshot found = set.folder().open(key, ByteRange.ALL)) {
             if (found == null) {
+                set.absent().noteAbsent(key);
                 return new Partition(set.targets(), 0);
             } else if (found.size() > MAX_FILE_BYTES) {
                 throw new UnsupportedFeatureException("the file passes the limit of 1 GiB")

@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrOptions;
+import io.zarrjet.copy.CopyOptions;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.Sources;
+import io.zarrjet.copy.ZarrCopy;
 import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.MissingChunkException;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.NdArray;
@@ -17,6 +20,7 @@ import io.zarrjet.testing.LoopbackServer;
 import io.zarrjet.testing.Python;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -103,5 +107,36 @@ class ParquetReferencesTest {
         assertThatThrownBy(() -> read(folder + "/cut.parq/g/t", "..."))
                 .isInstanceOf(CorruptDataException.class)
                 .hasMessageContaining("cut.parq/g/t/refs.2.parq: ");
+    }
+
+    @Test
+    void anAbsentFileIsNamedOnceItsArrayIsOpenedAndInACopy() {
+        try (OpenedSource whole = Sources.open(folder + "/a.parq/scalar");
+                OpenedSource gappy = Sources.open(folder + "/a.parq/g/t");
+                ZarrCopy copy = ZarrCopy.open(folder + "/a.parq", folder + "/out", CopyOptions.defaults())) {
+            assertThat(whole.warnings()).isEmpty();
+            assertThat(List.of(gappy.warnings(), copy.warnings()))
+                    .allSatisfy(warnings -> assertThat(warnings)
+                            .singleElement()
+                            .asString()
+                            .contains("a.parq: the chunks of g/t/refs.1.parq read as fill values"));
+        }
+    }
+
+    @Test
+    void withoutAListingAnAbsentFileIsNamedOnceItIsMissed() {
+        try (LoopbackServer server = LoopbackServer.serving(folder);
+                OpenedSource source = Sources.open(server.url() + "/a.parq/g/t")) {
+            assertThat(((ZarrArray) source.array()).read().toByteArray()).isEqualTo(VALUES);
+            assertThat(source.warnings()).singleElement().asString().contains("g/t/refs.1.parq read as");
+        }
+    }
+
+    @Test
+    void anAbsentFileIsAnErrorWhereNoChunkMayBeMissing() {
+        ZarrOptions strict = ZarrOptions.readOnly().withFailOnMissingChunks(true);
+        try (OpenedSource source = Sources.open(folder + "/a.parq/g/t", strict)) {
+            assertThatThrownBy(((ZarrArray) source.array())::read).isInstanceOf(MissingChunkException.class);
+        }
     }
 }
