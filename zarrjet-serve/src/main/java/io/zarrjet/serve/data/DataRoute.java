@@ -10,7 +10,6 @@ import io.zarrjet.serve.http.Route;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +29,12 @@ public final class DataRoute implements Route {
         this.sender = sender;
     }
 
-    /// The routes of a source, by name. Nothing is read before the first request.
+    /// The routes of a source, by name. No array is read before the first request.
     ///
-    /// @param warnings gets a sentence for each member that cannot be served, from any thread
+    /// @param warnings gets a sentence for each member that cannot be served, and the source's new ones, from any
+    ///     thread
     public static Map<String, Route> of(OpenedSource source, Consumer<String> warnings) {
-        Semaphore budget = new Semaphore(MadeChunks.BUDGET_BYTES, true);
+        ChunkBudget budget = new ChunkBudget();
         ValueSender sender = new ValueSender();
         Map<String, Route> routes = new HashMap<>();
         routes.put(DATA, new DataRoute(new ServedKeys(new ServedTree(source, false, budget, warnings), DATA), sender));

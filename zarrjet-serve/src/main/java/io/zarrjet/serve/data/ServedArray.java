@@ -19,14 +19,12 @@ import io.zarrjet.reference.AxisNames;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /// An array as clients see it. Its metadata is written as that of a copy is, and so means what the source's means.
 record ServedArray(ArrayMetadata metadata, ServedChunks chunks) {
     /// @param namesAxes whether an axis without a name gets one, as xarray demands
-    /// @param budget see [MadeChunks]
-    static ServedArray of(SourceNode.Array source, int zarrFormat, boolean namesAxes, Semaphore budget) {
+    static ServedArray of(SourceNode.Array source, int zarrFormat, boolean namesAxes, ChunkBudget budget) {
         ZarrArray zarr = source.zarr();
         if (zarr != null) {
             ArrayMetadata stored = metadataOf(zarr);

@@ -16,10 +16,10 @@ import io.zarrjet.store.key.Keys;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,18 +34,22 @@ final class ServedTree {
     private final OpenedSource source;
     private final boolean wraps;
     private final int zarrFormat;
-    private final Semaphore budget;
+    private final ChunkBudget budget;
     private final Consumer<String> warnings;
+    /// The source's warnings that the user has had. Whoever opened it shows the first ones.
+    private final Set<String> told = ConcurrentHashMap.newKeySet();
+
     private final Map<String, ServedNode> opened = new ConcurrentHashMap<>();
     private volatile @Nullable NavigableMap<String, ServedNode> walked;
     private boolean unlistable;
 
     /// @param wraps whether the source is an array that is to be shown inside a group
-    ServedTree(OpenedSource source, boolean wraps, Semaphore budget, Consumer<String> warnings) {
+    ServedTree(OpenedSource source, boolean wraps, ChunkBudget budget, Consumer<String> warnings) {
         this.source = source;
         this.wraps = wraps;
         this.budget = budget;
         this.warnings = warnings;
+        told.addAll(source.warnings());
         ZarrNode root = source.root().zarr();
         // In v2, names for the axes would make xarray mask the fill value.
         zarrFormat = wraps ? 3 : root != null ? root.zarrFormat() : formatFor(source.root());
@@ -81,10 +85,16 @@ final class ServedTree {
         if (node == null) {
             return null;
         }
+        tellNewWarnings();
         if (opened.size() >= MAX_OPENED) {
             opened.clear();
         }
         return opened.computeIfAbsent(path, _ -> serve(path, node));
+    }
+
+    /// A source learns what is amiss with an array when that is opened.
+    private void tellNewWarnings() {
+        source.warnings().stream().filter(told::add).forEach(warnings);
     }
 
     private @Nullable SourceNode open(String path) {
@@ -146,6 +156,7 @@ final class ServedTree {
             warnings.accept("the served Zarr has no consolidated metadata: " + e.getMessage());
             return null;
         }
+        tellNewWarnings();
         NavigableMap<String, ServedNode> all = new TreeMap<>();
         nodes.forEach((path, node) -> {
             try {

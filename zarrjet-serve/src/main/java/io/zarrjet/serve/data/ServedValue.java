@@ -2,6 +2,7 @@ package io.zarrjet.serve.data;
 
 import io.zarrjet.io.ByteSource;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
@@ -18,20 +19,29 @@ record ServedValue(ByteSource bytes, @Nullable String tag, String contentType, b
     /// The most that is fetched from a remote store at once.
     static final int REMOTE_WINDOW = 4 << 20;
 
+    private static final int SUMMED_AT_ONCE = 256 << 10;
+
     static ServedValue of(byte[] bytes, String contentType) {
-        return of(MemorySegment.ofArray(bytes), contentType, () -> {});
+        return of(ByteSource.of(bytes), contentType, () -> {});
     }
 
-    /// Bytes in memory are tagged by their content. The two checksums make 64 bits, and processors compute both
+    /// Bytes at hand are tagged by their content. The two checksums make 64 bits, and processors compute both
     /// faster than a socket takes the bytes.
-    static ServedValue of(MemorySegment bytes, String contentType, Runnable release) {
+    static ServedValue of(ByteSource bytes, String contentType, Runnable release) {
         CRC32 first = new CRC32();
         CRC32C second = new CRC32C();
-        first.update(bytes.asByteBuffer());
-        second.update(bytes.asByteBuffer());
+        long size = bytes.size();
+        for (long done = 0; done < size; done += SUMMED_AT_ONCE) {
+            long count = Math.min(SUMMED_AT_ONCE, size - done);
+            MemorySegment view = bytes.view(done, count);
+            ByteBuffer piece = view != null
+                    ? view.asByteBuffer()
+                    : ByteBuffer.wrap(bytes.slice(done, count).toByteArray());
+            first.update(piece);
+            second.update(piece.rewind());
+        }
         String sum = HexFormat.of().toHexDigits(first.getValue() << 32 | second.getValue());
-        return new ServedValue(
-                ByteSource.of(bytes), "\"" + sum + "-" + bytes.byteSize() + "\"", contentType, false, release);
+        return new ServedValue(bytes, "\"" + sum + "-" + size + "\"", contentType, false, release);
     }
 
     @Override

@@ -50,6 +50,7 @@ final class NodeDetails {
         } catch (ZarrException e) {
             problems.add(String.valueOf(e.getMessage()));
         }
+        problems.addAll(source.warnings());
         details.add("Format", source.format());
         return PlainJson.of(
                 "source",

@@ -14,14 +14,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class MadeChunksTest {
-    private final Semaphore budget = new Semaphore(MadeChunks.BUDGET_BYTES);
+    private final ChunkBudget budget = new ChunkBudget();
 
     /// Ones, with a fill value of 7, and damage from row 2000 on.
     private record Ones(String extents, @Nullable String block, List<Region> pulls) implements ArraySource {
@@ -81,7 +80,7 @@ class MadeChunksTest {
         assertThat(source.pulls()).isEmpty();
 
         try (ServedValue _ = array.open("c/0/0", ByteRange.ALL)) {
-            assertThat(budget.availablePermits()).isEqualTo(MadeChunks.BUDGET_BYTES - 1_000_000);
+            assertThat(budget.used()).isEqualTo(1_000_000);
         }
         try (ServedValue edge = Objects.requireNonNull(array.open("c/1/1", ByteRange.ALL))) {
             NdArray chunk = NdArray.of(edge.bytes().toByteArray(), 1000, 1000);
@@ -92,6 +91,36 @@ class MadeChunksTest {
 
         assertThatThrownBy(() -> array.open("c/2/0", ByteRange.ALL)).hasMessage("damaged");
         assertThat(array.open("c/3/0", ByteRange.ALL)).isNull();
-        assertThat(budget.availablePermits()).isEqualTo(MadeChunks.BUDGET_BYTES);
+        assertThat(budget.used()).isZero();
+    }
+
+    @Test
+    void chunksThatNoClientTakesKeepNoOtherWaiting() {
+        Ones source = new Ones("1 8192 8192", "1 8192 8192", new ArrayList<>());
+        ServedArray large = ServedArray.of(new SourceNode.Array(source), 3, false, budget);
+        ServedArray small = ServedArray.of(new SourceNode.Array(NdArray.of(new byte[] {1, 2, 3})), 3, false, budget);
+        try (ServedValue _ = large.open("c/0/0/0", ByteRange.ALL);
+                ServedValue _ = large.open("c/0/0/0", ByteRange.ALL);
+                ServedValue next = Objects.requireNonNull(small.open("c/0", ByteRange.ALL))) {
+            assertThat(next.bytes().toByteArray()).containsExactly(1, 2, 3);
+            assertThat(budget.used()).isEqualTo(ChunkBudget.HALF_BYTES);
+        }
+        assertThat(budget.used()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1000, true", "6000000, false"})
+    void textCountsAsLongAsItIsOrElseLiesInAFile(int length, boolean inMemory) {
+        String text = "a".repeat(length - 1) + "z";
+        SourceNode.Array texts = new SourceNode.Array(NdArray.of(new String[] {text, text, text}));
+        ServedArray array = ServedArray.of(texts, 3, false, budget);
+        try (ServedValue chunk = Objects.requireNonNull(array.open("c/0", ByteRange.ALL))) {
+            long size = 4 + 3 * (4L + length);
+            assertThat(chunk.bytes().size()).isEqualTo(size);
+            assertThat(chunk.bytes().slice(size - 2, 2).toByteArray()).containsExactly('a', 'z');
+            assertThat(chunk.bytes().view(0, size) != null).isEqualTo(inMemory);
+            assertThat(budget.used()).isEqualTo(inMemory ? size : 0);
+        }
+        assertThat(budget.used()).isZero();
     }
 }
