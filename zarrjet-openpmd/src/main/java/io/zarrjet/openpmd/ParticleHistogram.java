@@ -27,8 +27,8 @@ public final class ParticleHistogram {
         return weights;
     }
 
-    /// The rising edges of an axis's bins, which are one more than those.
-    public double[] edges(int axis) {
+    /// The rising edges of an axis's bins. There is one more edge than there are bins.
+    public double[] binEdges(int axis) {
         return bins.get(axis).edges();
     }
 

@@ -45,8 +45,8 @@ public final class Series implements AutoCloseable {
         return open(location, ZarrOptions.readOnly());
     }
 
-    /// As [#open(String)], with the options for a series in Zarr, such as how to reach its store. Their counters
-    /// are not used: see [#counts].
+    /// As [#open(String)], with options. Those of the store apply to any URL, and the others to a series in Zarr.
+    /// Their counters are not used: see [#counts].
     public static Series open(String location, ZarrOptions options) {
         SeriesResources resources = new SeriesResources(options);
         try {

@@ -30,8 +30,7 @@ import org.jspecify.annotations.Nullable;
 /// | Quantity | Meaning |
 /// |---|---|
 /// | `x`, `y`, `z`, `r` | `position` plus `positionOffset` |
-/// | `ux`, `uy`, `uz`, `ur` | `momentum` over mass times the speed of light; the plain momentum if any mass is zero
-/// |
+/// | `ux`, `uy`, `uz`, `ur` | `momentum` / (`mass` × c); the plain momentum if any mass is zero |
 /// | `w` | `weighting` |
 /// | any of the [#componentNames] | that component |
 ///

@@ -6,8 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
+import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.CopyOptions;
+import io.zarrjet.copy.OpenedSource;
+import io.zarrjet.copy.Sources;
 import io.zarrjet.copy.ZarrCopy;
+import io.zarrjet.io.Counters;
 import io.zarrjet.openpmd.convert.SeriesProvider;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
@@ -116,5 +120,31 @@ class ConversionTest {
         Path classic = Files.writeString(folder.resolve("old.nc"), "CDF\1 and so on");
         assertThatThrownBy(() -> copy(classic, folder.resolve("out.zarr"), CopyOptions.defaults()))
                 .hasMessageContaining("the netCDF file is truncated");
+    }
+
+    @Test
+    void aFolderIsLeftToOtherFormatsUnlessAFileInItIsOpenPmd() throws IOException {
+        Files.writeString(folder.resolve("a.json"), "{\"exposure\": 20}");
+        Files.writeString(folder.resolve("b.json"), "[1, 2]");
+        SeriesProvider provider = new SeriesProvider();
+        assertThat(provider.open(folder.toString(), StoreOptions.defaults())).isNull();
+
+        SmallSeries.hdf5(folder.resolve("later.h5"), 3);
+        assertThatThrownBy(() -> provider.open(folder.toString(), StoreOptions.defaults()))
+                .hasMessageContaining("a.json: is no openPMD series");
+    }
+
+    @Test
+    void aWalkFindsTheCountersOfAnHdf5Record() {
+        Path file = SmallSeries.hdf5(folder.resolve("one.h5"), 3);
+        Counters counters = Counters.create();
+        ZarrOptions options = ZarrOptions.readOnly().withCounters(counters);
+        try (OpenedSource source = Sources.open(file + "/data/0/particles/e/weighting", options)) {
+            assertThat(source.array().inputs())
+                    .singleElement()
+                    .isInstanceOfSatisfying(
+                            ZarrArray.class,
+                            array -> assertThat(array.options().counters()).isSameAs(counters));
+        }
     }
 }

@@ -145,7 +145,7 @@ public final class OpenPmdHistogram implements Command {
 
     private static void describe(Invocation call, List<String> names, ParticleHistogram histogram, long all) {
         for (int axis = 0; axis < names.size(); axis++) {
-            double[] edges = histogram.edges(axis);
+            double[] edges = histogram.binEdges(axis);
             call.println((names.get(axis) + ": " + (edges.length - 1) + " bins from " + edges[0] + " to "
                             + edges[edges.length - 1] + " " + histogram.unit(axis))
                     .strip());
@@ -156,8 +156,8 @@ public final class OpenPmdHistogram implements Command {
     }
 
     private static void writeCsv(List<String> names, ParticleHistogram histogram, OutputStream out) throws IOException {
-        double[] first = histogram.edges(0);
-        double[] last = histogram.edges(names.size() - 1);
+        double[] first = histogram.binEdges(0);
+        double[] last = histogram.binEdges(names.size() - 1);
         double[] weights = histogram.weights().toDoubleArray();
         int stride = last.length - 1;
         try (CsvWriter csv = new CsvWriter(out)) {
@@ -180,14 +180,14 @@ public final class OpenPmdHistogram implements Command {
         String title = FigureOutput.title(call, call.operand(1));
         Caption caption = new Caption("particles per bin", "");
         PlotAxis x = PlotAxis.ofEdges(
-                new Caption(names.getFirst(), histogram.unit(0)), histogram.edges(0), NumberTicks.REAL);
+                new Caption(names.getFirst(), histogram.unit(0)), histogram.binEdges(0), NumberTicks.REAL);
         boolean log = call.has(LOG);
         if (names.size() == 1) {
             return Figure.ofBars(
                     title, subtitle, x, caption, histogram.weights().toDoubleArray(), log);
         }
-        PlotAxis y =
-                PlotAxis.ofEdges(new Caption(names.getLast(), histogram.unit(1)), histogram.edges(1), NumberTicks.REAL);
+        PlotAxis y = PlotAxis.ofEdges(
+                new Caption(names.getLast(), histogram.unit(1)), histogram.binEdges(1), NumberTicks.REAL);
         double[] weights = histogram.weights().transpose(1, 0).toDoubleArray();
         double[] values = log
                 ? ValueSpan.logarithms(weights)

@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
 record PaddedDataset(
         ArraySource stored, Region whole, @Nullable Number padding) implements ArraySource, ReferencedSource {
     /// Pads a variable as netCDF-C does. Where filling was turned off, that is with the default of the type,
-    /// whatever
-    /// `_FillValue` says.
+    /// whatever `_FillValue` says.
     static PaddedDataset ofVariable(Hdf5Dataset variable, Region whole) {
         return new PaddedDataset(
                 variable, whole, variable.declaresFill() ? null : NetcdfFills.defaultOf(variable.dataType()));

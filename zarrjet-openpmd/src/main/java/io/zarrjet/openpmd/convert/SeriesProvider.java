@@ -5,6 +5,7 @@ import io.zarrjet.copy.SourceNode;
 import io.zarrjet.copy.SourceProvider;
 import io.zarrjet.copy.SourceTree;
 import io.zarrjet.hdf5.Hdf5Object;
+import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.openpmd.io.SeriesResources;
 import io.zarrjet.openpmd.series.Backend;
 import io.zarrjet.openpmd.series.IterationFiles;
@@ -56,8 +57,16 @@ public final class SeriesProvider implements SourceProvider {
         if (mayBeHdf5 ? !isSeries(resources.files().open(location), resources) : !IterationFiles.mayBeAt(path)) {
             return null;
         }
-        IterationFiles iterationFiles = IterationFiles.of(location, resources);
-        return new SeriesTree(SeriesHierarchy.convert(iterationFiles), iterationFiles.version(), resources);
+        try {
+            IterationFiles iterationFiles = IterationFiles.of(location, resources);
+            return new SeriesTree(SeriesHierarchy.convert(iterationFiles), iterationFiles.version(), resources);
+        } catch (InvalidMetadataException e) {
+            // The folder of another format may hold notes in JSON, or results in HDF5.
+            if (IterationFiles.isFolderOfOtherFiles(path, resources)) {
+                return null;
+            }
+            throw e;
+        }
     }
 
     private static boolean isSeries(ReferencedFile file, SeriesResources resources) {

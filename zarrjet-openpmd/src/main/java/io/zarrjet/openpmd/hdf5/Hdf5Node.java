@@ -4,6 +4,7 @@ import io.zarrjet.ZarrArray;
 import io.zarrjet.hdf5.Hdf5Dataset;
 import io.zarrjet.hdf5.Hdf5Object;
 import io.zarrjet.hdf5.tree.Hdf5Hierarchy;
+import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
 import io.zarrjet.openpmd.io.SeriesResources;
@@ -116,6 +117,16 @@ public final class Hdf5Node implements TreeNode {
         @Override
         public Stream<Region> dataRegionsIn(Region region) {
             return values.dataRegionsIn(region);
+        }
+
+        @Override
+        public List<ArraySource> inputs() {
+            return values.inputs();
+        }
+
+        @Override
+        public int concurrency() {
+            return values.concurrency();
         }
 
         @Override

@@ -112,6 +112,14 @@ public record IterationFiles(SeriesFile first, NavigableMap<Long, SeriesFile> fi
                 .anyMatch(file -> Backend.of(file) != Backend.ZARR && !file.endsWith("attributes.json"));
     }
 
+    /// Whether a path is a folder in which no file says that it is openPMD. It opens the files until one does.
+    public static boolean isFolderOfOtherFiles(Path path, SeriesResources resources) {
+        return Files.isDirectory(path)
+                && Backend.of(path) == null
+                && members(path).stream()
+                        .noneMatch(member -> file(member, resources).isMarked());
+    }
+
     private static List<Path> members(Path folder) {
         return list(folder).stream()
                 .filter(file -> !String.valueOf(file.getFileName()).startsWith(".") && Backend.of(file) != null)

@@ -54,6 +54,15 @@ public final class SeriesFile {
         return root;
     }
 
+    /// Whether it has the attribute that makes it openPMD.
+    boolean isMarked() {
+        try {
+            return new TypedAttributes(opener.get()).has("openPMD");
+        } catch (InvalidMetadataException _) {
+            return false;
+        }
+    }
+
     /// The groups' names under `/data` by their numbers, which a name may pad with zeros.
     private static Map<Long, String> iterations(@Nullable TreeNode data) {
         Map<Long, String> names = new TreeMap<>();
