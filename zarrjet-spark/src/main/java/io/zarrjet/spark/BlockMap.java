@@ -132,11 +132,12 @@ public final class BlockMap {
             MapTask task = new MapTask(pinned, destination, store, maxMemory, around, block(in, out, around), function);
             double bytes = MapTask.bytes(out.shape(), in) + MapTask.bytes(out.shape(), out);
             return SparkStage.run(
-                    spark.sparkContext(),
-                    "zarrjet map",
-                    Ranges.of(0, out.shards().count()),
-                    bytes,
-                    task::run);
+                            spark.sparkContext(),
+                            "zarrjet map",
+                            Ranges.of(0, out.shards().count()),
+                            bytes,
+                            task::run)
+                    .withWarnings(opened.warnings());
         }
     }
 

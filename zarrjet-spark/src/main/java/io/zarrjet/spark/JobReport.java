@@ -2,11 +2,12 @@ package io.zarrjet.spark;
 
 import io.zarrjet.io.Counters;
 import java.io.Serializable;
+import java.util.List;
 
 /// What the executors did for a job. Of a task that ran twice, one attempt counts. Immutable; the serialized form suits
 /// only the same version of this library.
 public final class JobReport implements Serializable {
-    static final JobReport NOTHING = new JobReport(0, 0, 0, 0, 0, 0);
+    static final JobReport NOTHING = new JobReport(0, 0, 0, 0, 0, 0, List.of());
     private static final long serialVersionUID = 1;
 
     private final long tasks;
@@ -15,15 +16,23 @@ public final class JobReport implements Serializable {
     private final long bytesRead;
     private final long bytesWritten;
     private final long peakScratchBytes;
+    private final String[] warnings;
 
     private JobReport(
-            long tasks, long storeReads, long storeWrites, long bytesRead, long bytesWritten, long peakScratchBytes) {
+            long tasks,
+            long storeReads,
+            long storeWrites,
+            long bytesRead,
+            long bytesWritten,
+            long peakScratchBytes,
+            List<String> warnings) {
         this.tasks = tasks;
         this.storeReads = storeReads;
         this.storeWrites = storeWrites;
         this.bytesRead = bytesRead;
         this.bytesWritten = bytesWritten;
         this.peakScratchBytes = peakScratchBytes;
+        this.warnings = warnings.toArray(String[]::new);
     }
 
     static JobReport ofTask(Counters counters) {
@@ -33,7 +42,8 @@ public final class JobReport implements Serializable {
                 counters.storeWrites(),
                 counters.bytesRead(),
                 counters.bytesWritten(),
-                counters.peakScratchBytes());
+                counters.peakScratchBytes(),
+                List.of());
     }
 
     JobReport plus(JobReport other) {
@@ -43,7 +53,18 @@ public final class JobReport implements Serializable {
                 storeWrites + other.storeWrites,
                 bytesRead + other.bytesRead,
                 bytesWritten + other.bytesWritten,
-                Math.max(peakScratchBytes, other.peakScratchBytes));
+                Math.max(peakScratchBytes, other.peakScratchBytes),
+                warnings());
+    }
+
+    JobReport withWarnings(List<String> sentences) {
+        return new JobReport(tasks, storeReads, storeWrites, bytesRead, bytesWritten, peakScratchBytes, sentences);
+    }
+
+    /// Where the result may not mean all that its source meant, as sentences for people. See
+    /// [io.zarrjet.copy.ZarrCopy#warnings]. Most jobs have none.
+    public List<String> warnings() {
+        return List.of(warnings);
     }
 
     /// Spark's tasks.

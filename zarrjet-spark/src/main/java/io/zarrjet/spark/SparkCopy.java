@@ -57,7 +57,7 @@ public final class SparkCopy {
                 copy.finishPass(pass);
             }
             copy.finish();
-            return report;
+            return report.withWarnings(copy.warnings());
         }
     }
 

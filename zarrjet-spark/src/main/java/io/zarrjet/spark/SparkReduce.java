@@ -33,8 +33,8 @@ public final class SparkReduce {
     /// What to take of a variable. It runs on the driver and in each task.
     @FunctionalInterface
     public interface View extends Serializable {
-        /// Selects from the whole variable, or decodes it.
-        Variable of(Variable whole);
+        /// Selects from a variable, or decodes it.
+        Variable of(Variable variable);
     }
 
     /// A reduction along axes. It runs on the driver and in each task.
@@ -53,14 +53,21 @@ public final class SparkReduce {
         return new SparkReduce(new VariableRecipe(Settings.absolute(source), StoreOptions.defaults(), whole -> whole));
     }
 
-    /// Reduces a view of the array, in place of any earlier one.
+    /// Reduces a view of the array. A second view is taken of the first.
     public SparkReduce view(View view) {
-        return new SparkReduce(new VariableRecipe(recipe.location(), recipe.store(), view));
+        View earlier = recipe.view();
+        return new SparkReduce(
+                new VariableRecipe(recipe.location(), recipe.store(), whole -> view.of(earlier.of(whole))));
     }
 
     /// The settings of the source's store.
     public SparkReduce store(StoreOptions store) {
         return new SparkReduce(new VariableRecipe(recipe.location(), store, recipe.view()));
+    }
+
+    /// What [Variable#warnings] says about the source and the view. It reads only metadata, and starts no job.
+    public List<String> warnings() {
+        return recipe.apply(Variable::warnings);
     }
 
     /// See [Reduce#statistics].
@@ -113,6 +120,8 @@ public final class SparkReduce {
     }
 
     /// Computes a reduction along axes, and has the driver store it a part at a time. See [Reduced#save].
+    ///
+    /// @return warnings, as sentences for people
     public List<String> save(SparkSession spark, Along along, String destination, CopyOptions options) {
         VariableRecipe source = recipe.pinned();
         return source.apply(

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
+import io.zarrjet.copy.CopyOptions;
+import io.zarrjet.dataset.Variable;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.spark.testing.Cluster;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import javax.imageio.ImageIO;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -69,5 +72,26 @@ class AnyFormatOnSparkTest {
             }
         });
         assertThat(out.read().toIntArray()).containsExactly(2, 4, 2, 5, 10, 5);
+    }
+
+    @Test
+    void everyJobPassesOnWhatItsSourceWarnsOf() throws IOException {
+        // A set of references whose only Parquet file is absent.
+        Path lossy = Files.createDirectory(folder.resolve("a.parq"));
+        Files.writeString(lossy.resolve(".zmetadata"), """
+                {"record_size": 5, "metadata": {".zgroup": {"zarr_format": 2}, "t/.zarray": {"zarr_format": 2,
+                 "shape": [2], "chunks": [2], "dtype": "|u1", "fill_value": 9, "order": "C", "compressor": null,
+                 "filters": null}}}""");
+        String source = lossy + "/t";
+        String copy = folder.resolve("copy").toString();
+        assertThat(List.of(
+                        SparkCopy.run(Cluster.spark(), source, copy, CopyOptions.defaults())
+                                .warnings(),
+                        BlockMap.of(source, copy)
+                                .run(Cluster.spark(), (_, in, out) -> out.copyFrom(in))
+                                .warnings(),
+                        SparkReduce.of(source).view(Variable::decoded).warnings()))
+                .allSatisfy(warnings ->
+                        assertThat(warnings).singleElement().asString().contains("t/refs.0.parq"));
     }
 }

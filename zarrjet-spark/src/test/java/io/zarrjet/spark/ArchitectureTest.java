@@ -27,6 +27,7 @@ class ArchitectureTest {
                         "io.zarrjet.spark..",
                         "org.apache.spark..",
                         "org.jspecify..",
+                        "org.slf4j",
                         "scala..",
                         "java..",
                         "")

@@ -78,7 +78,8 @@ class SparkReduceTest {
 
     @Test
     void mergedPartsGiveWhatOneMachineDoes() {
-        SparkReduce job = SparkReduce.of(source).view(SPRING);
+        SparkReduce job =
+                SparkReduce.of(source).view(all -> all.select("time=2020-02:")).view(Variable::decoded);
         try (Variable whole = Variable.open(source)) {
             Reduce local = Reduce.of(SPRING.of(whole));
             Statistics all = job.statistics(Cluster.spark());

@@ -2,6 +2,7 @@ package io.zarrjet.spark.sql;
 
 import io.zarrjet.cf.Packing;
 import io.zarrjet.cf.TimeUnits;
+import io.zarrjet.dataset.Variable;
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
@@ -26,8 +27,7 @@ final class CfDecoding {
         this.options = options;
         try {
             packing = options.maskAndScale()
-                    ? io.zarrjet.dataset.Variable.of(array.node(), array.location())
-                            .packing()
+                    ? Variable.of(array.node(), array.location()).packing()
                     : Packing.of(array.dataType(), Map.of());
         } catch (InvalidMetadataException e) {
             throw new InvalidMetadataException(e.problem() + "; set the option maskAndScale to false", e)

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /// One column's decoded elements in one block, in C order.
 ///
-/// @param data an array of the Java type that Spark reads for the column; for a struct a `Values[]` of its members;
+/// @param data an array of the Java type that Spark reads for the column; for a struct a `ColumnValues[]` of its
+/// members;
 ///     for an array a [Lists]
 /// @param nulls which elements are null, or null if none is
 record ColumnValues(Object data, boolean @Nullable [] nulls) {

@@ -19,9 +19,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// Works out a table's dimensions and columns from metadata alone.
 final class Survey {
+    private static final Logger LOG = LoggerFactory.getLogger(ZarrDataSource.class);
     private static final int TYPICAL_STRING_BYTES = 64;
     private static final Comparator<Variable> LARGEST_FIRST = Comparator.comparingInt(
                     (Variable variable) -> variable.dimensions.size())
@@ -62,7 +65,9 @@ final class Survey {
             Survey survey = new Survey(options, root);
             survey.findVariables();
             survey.findDimensions();
-            return survey.layout();
+            TableLayout layout = survey.layout();
+            root.warnings().forEach(warning -> LOG.warn("{}", warning));
+            return layout;
         }
     }
 
