@@ -158,6 +158,11 @@ public final class Hdf5Dataset implements ArraySource, ReferencedSource {
         return declaresFill;
     }
 
+    /// See [ElementConversion#losses].
+    public List<String> losses() {
+        return conversion.losses();
+    }
+
     /// Whether a part of a chunk costs as much as all of it.
     public boolean isFiltered() {
         return stored.isFiltered();

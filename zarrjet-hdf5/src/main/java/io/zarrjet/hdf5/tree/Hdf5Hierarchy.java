@@ -16,6 +16,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /// An HDF5 file as a hierarchy whose members are opened on demand. Dimension scales and labels become dimension
@@ -38,16 +42,30 @@ public final class Hdf5Hierarchy {
     private final DimensionScales scales = new DimensionScales();
     private final boolean netcdf;
 
+    /// For each kind of loss, the opened datasets that have it.
+    private final SortedMap<String, SortedSet<String>> losses = new TreeMap<>();
+
     /// Before version 4.4.1, netCDF marked only its dimensions. But it has always tracked the order of links.
-    private Hdf5Hierarchy(Hdf5Object root) {
+    Hdf5Hierarchy(Hdf5Object root) {
         netcdf = root.attributes().containsKey("_NCProperties")
                 || (root.tracksLinkOrder()
                         && DimensionScales.anyDataset(
                                 root, dataset -> dataset.object().attributes().containsKey("_Netcdf4Dimid")));
     }
 
-    static SourceNode of(Hdf5Object root) {
-        return new Hdf5Hierarchy(root).group(root);
+    private synchronized void noteLoss(String loss, String dataset) {
+        losses.computeIfAbsent(loss, _ -> new TreeSet<>()).add(dataset);
+    }
+
+    /// See [io.zarrjet.copy.SourceTree#omissions].
+    synchronized List<String> omissions() {
+        return losses.entrySet().stream()
+                .map(loss -> "not taken from the HDF5 file: " + loss.getKey() + ", in "
+                        + loss.getValue().first()
+                        + (loss.getValue().size() > 1
+                                ? " and " + (loss.getValue().size() - 1) + " more"
+                                : ""))
+                .toList();
     }
 
     /// @throws UnsupportedFeatureException if a link has led back to a group that holds it
@@ -58,7 +76,7 @@ public final class Hdf5Hierarchy {
         }
     }
 
-    private SourceNode group(Hdf5Object group) {
+    SourceNode group(Hdf5Object group) {
         refuseCycle(group);
         return SourceNode.Group.lazy(attributes(group), () -> names(group), name -> member(group, name));
     }
@@ -102,6 +120,9 @@ public final class Hdf5Hierarchy {
     private SourceNode array(NamedDataset dataset) {
         Hdf5Object object = dataset.object();
         Hdf5Dataset values = object.dataset().checkReadable();
+        for (String loss : values.losses()) {
+            noteLoss(loss, object.location());
+        }
         long[] shape = values.shape();
         long[] maxShape = object.dataspace().maxShape();
         List<@Nullable String> names = new ArrayList<>();

@@ -9,7 +9,9 @@ import io.zarrjet.hdf5.classic.ClassicFile;
 import io.zarrjet.reference.ReferencedFile;
 import io.zarrjet.reference.ReferencedFiles;
 import io.zarrjet.store.StoreOptions;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Recognises an HDF5 or netCDF file, at a path or URL, by its signature.
@@ -35,14 +37,23 @@ public final class Hdf5Provider implements SourceProvider {
 
     private static @Nullable SourceTree treeOf(@Nullable ReferencedFile file) {
         if (file != null && ClassicFile.isClassic(file)) {
-            return new OpenTree(ClassicFile.open(file), "netCDF-3", file);
+            return new OpenTree(ClassicFile.open(file), "netCDF-3", file, List::of);
         }
-        return file != null && Hdf5Object.isHdf5(file)
-                ? new OpenTree(Hdf5Hierarchy.of(Hdf5Object.open(file, false, new LongAdder())), "HDF5", file)
-                : null;
+        if (file == null || !Hdf5Object.isHdf5(file)) {
+            return null;
+        }
+        Hdf5Object root = Hdf5Object.open(file, false, new LongAdder());
+        Hdf5Hierarchy hierarchy = new Hdf5Hierarchy(root);
+        return new OpenTree(hierarchy.group(root), "HDF5", file, hierarchy::omissions);
     }
 
-    private record OpenTree(SourceNode root, String format, ReferencedFile file) implements SourceTree {
+    private record OpenTree(SourceNode root, String format, ReferencedFile file, Supplier<List<String>> omitted)
+            implements SourceTree {
+        @Override
+        public List<String> omissions() {
+            return omitted.get();
+        }
+
         /// A local file is known by its size and time, which stay the same when it is mounted elsewhere.
         @Override
         public @Nullable String version() {

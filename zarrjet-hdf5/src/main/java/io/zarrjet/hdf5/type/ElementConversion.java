@@ -11,6 +11,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /// The type that stands for an HDF5 type, and the way from stored bytes to its elements.
 public final class ElementConversion {
@@ -20,6 +22,7 @@ public final class ElementConversion {
     private final long textLength;
     private final List<Integer> textOffsets = new ArrayList<>();
     private final List<Placed> fields = new ArrayList<>();
+    private final Set<String> losses = new TreeSet<>();
     private final DataType type;
 
     /// A field at `from` in a stored element, and at `to` in one in memory.
@@ -36,7 +39,12 @@ public final class ElementConversion {
     private DataType plan(Hdf5Type source, int from, int to) {
         return switch (source) {
             case Hdf5Type.FixedPoint integer -> add(FieldConversion.of(integer), from, to);
-            case Hdf5Type.FloatingPoint real -> add(FieldConversion.of(real), from, to);
+            case Hdf5Type.FloatingPoint real -> {
+                if (real.size() > Double.BYTES) {
+                    losses.add("the digits of long doubles that float64 lacks");
+                }
+                yield add(FieldConversion.of(real), from, to);
+            }
             case Hdf5Type.FixedText text -> add(FieldConversion.of(text), from, to);
             case Hdf5Type.VariableText text -> {
                 textOffsets.add(from);
@@ -45,6 +53,9 @@ public final class ElementConversion {
             case Hdf5Type.Opaque(int size) -> add(new FieldConversion(DataType.raw(size), null), from, to);
             case Hdf5Type.Enumeration labels -> {
                 DataType base = plan(labels.base(), from, to);
+                if (!labels.isBoolean()) {
+                    losses.add("the names of enumerated values");
+                }
                 yield labels.isBoolean() ? DataType.BOOL : base;
             }
             case Hdf5Type.Compound compound -> record(compound, from, to);
@@ -88,6 +99,11 @@ public final class ElementConversion {
 
     public DataType type() {
         return type;
+    }
+
+    /// What the stored type holds and [#type] does not, as nouns.
+    public List<String> losses() {
+        return List.copyOf(losses);
     }
 
     /// Raw bytes of the stored size.
