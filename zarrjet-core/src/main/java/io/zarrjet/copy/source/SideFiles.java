@@ -32,10 +32,7 @@ import org.jspecify.annotations.Nullable;
 /// Only their folders are remembered. They are no part of a copy's fingerprints, because the step that stores the
 /// metadata first copies all of them, also when it is repeated.
 public final class SideFiles {
-    private static final int BATCH = 256;
-
-    /// A file up to this size is fetched with one request, beside others. A larger one is streamed, alone.
-    private static final long SMALL_BYTES = 64 << 10;
+    
 
     private final Node root;
     private final Inventory inventory;
@@ -157,79 +154,27 @@ public final class SideFiles {
     }
 
     public void copyTo(Store destination, MemoryScheduler scheduler, long memory) {
-        if (!root.store().traits().isListable()) {
-            copyKnown(destination, scheduler);
-        }
-        List<String> small = new ArrayList<>();
-        folders.forEach((folder, recursive) -> {
-            try (Stream<Store.Entry> entries = root.store().list(root.prefix() + Keys.prefixOf(folder), recursive)) {
-                for (Iterator<Store.Entry> all = entries.iterator(); all.hasNext(); ) {
-                    scheduler.control().check();
-                    Store.Entry entry = all.next();
-                    String path = entry.key().substring(root.prefix().length());
-                    if (!isSideFile(path)) {
-                        continue;
-                    }
-                    if (entry.size() > SMALL_BYTES) {
-                        copyListed(path, ByteRange.NONE, destination, scheduler);
-                    } else if (small.add(path) && small.size() == BATCH) {
-                        copySmall(small, destination, scheduler, memory);
-                    }
-                }
+    SideFileCopy copy = new SideFileCopy(root, destination, scheduler, memory);
+    if (!root.store().traits().isListable()) { copyKnown(copy); }
+    folders.forEach((folder, recursive) -> {
+        try (Stream<Store.Entry> entries = root.store().list(root.prefix() + Keys.prefixOf(folder), recursive)) {
+            for (Iterator<Store.Entry> all = entries.iterator(); all.hasNext(); ) {
+                scheduler.control().check();
+                Store.Entry entry = all.next();
+                String path = entry.key().substring(root.prefix().length());
+                if (isSideFile(path)) { copy.add(path, entry.size()); }
             }
-        });
-        copySmall(small, destination, scheduler, memory);
-    }
-
-    /// Where nothing can be listed, only the files that a convention names can be found.
-    private void copyKnown(Store destination, MemoryScheduler scheduler) {
-        inventory.nodes().forEach((path, node) -> {
-            for (String name : new OmeGroup(node.metadata().attributes()).sideFiles()) {
-                String key = Keys.prefixOf(path) + name;
-                try (Snapshot found = dropped.contains(path) ? null : openIfAllowed(key)) {
-                    if (found != null) {
-                        put(key, found, destination, scheduler);
-                    }
-                }
-            }
-        });
-    }
-
-    /// A bucket that cannot be listed refuses a key that it does not have.
-    private @Nullable Snapshot openIfAllowed(String path) {
-        try {
-            return root.store().open(root.prefix() + path, ByteRange.NONE);
-        } catch (PermissionDeniedException e) {
-            return null;
         }
-    }
+    });
+    copy.flush();
+}
 
-    private void copySmall(List<String> paths, Store destination, MemoryScheduler scheduler, long memory) {
-        if (!paths.isEmpty()) {
-            scheduler.forEach(
-                    paths.size(),
-                    memory,
-                    2 * SMALL_BYTES,
-                    Math.max(MemoryScheduler.requests(root.store()), MemoryScheduler.requests(destination)),
-                    (i, _) -> copyListed(paths.get((int) i), ByteRange.ALL, destination, scheduler));
-            paths.clear();
+/// Where nothing can be listed, only the files that a convention names can be found.
+private void copyKnown(SideFileCopy copy) {
+    inventory.nodes().forEach((path, node) -> {
+        if (!dropped.contains(path)) {
+            new OmeGroup(node.metadata().attributes()).sideFiles().forEach(name -> copy.copyIfPresent(Keys.prefixOf(path) + name));
         }
-    }
-
-    private void copyListed(String path, ByteRange hint, Store destination, MemoryScheduler scheduler) {
-        try (Snapshot found = root.store().open(root.prefix() + path, hint)) {
-            if (found == null) {
-                throw new ValueChangedException("this was deleted after the copy began")
-                        .at(root.store().locate(root.prefix() + path));
-            }
-            put(path, found, destination, scheduler);
-        }
-    }
-
-    private static void put(String path, Snapshot file, Store destination, MemoryScheduler scheduler) {
-        scheduler.counters().countRequest();
-        destination.put(path, file, Condition.ALWAYS);
-        scheduler.counters().countRead(file.size());
-        scheduler.counters().countWrite(file.size());
-    }
+    });
+}
 }
