@@ -1,4 +1,6 @@
 package io.zarrjet.copy;
+import io.zarrjet.store.Condition;
+import io.zarrjet.io.ByteSource;
 
 import static io.zarrjet.copy.Pyramids.AUTO;
 import static io.zarrjet.copy.Pyramids.imageOf;
@@ -86,5 +88,18 @@ class PyramidMeaningTest {
         Map<?, ?> described = (Map<?, ?>) new OmeGroup(image.attributes()).get("image-label");
         assertThat(described.get("properties")).isEqualTo(properties);
         assertThat((List<?>) described.get("colors")).hasSize(3);
+    }
+
+    @Test
+    void theXmlThatAnImageLeavesBehindIsNamed() {
+        Store store = Store.memory();
+        Zarr.createGroup(store).updateAttributes(OmeGroup.attributesOf(Map.of("bioformats2raw.layout", 3), 3));
+        try (ZarrCopy copy = ZarrCopy.open(source(Map.of()), new ChildStore(store, "0"), TWO_LEVELS)) {
+            copy.run();
+        }
+        store.put("OME/METADATA.ome.xml", ByteSource.of(new byte[1]), Condition.ALWAYS);
+        try (ZarrCopy copy = ZarrCopy.open(Zarr.openGroup(store), Store.memory(), TWO_LEVELS)) {
+            assertThat(copy.warnings()).singleElement().asString().endsWith("and not \"OME/METADATA.ome.xml\"");
+        }
     }
 }

@@ -1,4 +1,7 @@
 package io.zarrjet.copy.pyramid;
+import io.zarrjet.format.node.NodeProbe;
+import io.zarrjet.format.node.Node;
+import java.util.stream.Stream;
 
 import io.zarrjet.copy.plan.SourceArray;
 import io.zarrjet.copy.source.CopySource;
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /// @param path of the array in the source
 /// @param letters as [ImageAxes#named] gives them
 /// @param axes one for each of the array's
-/// @param leftOut the paths of the source's other arrays, apart from the image's coarser levels
+/// @param leftOut the paths of OME's XML and of the source's other arrays, apart from the image's coarser levels
 /// @param group the attributes of the OME-Zarr image, and none for a plain array
 record SourceImage(
         String path,
@@ -123,9 +126,7 @@ record SourceImage(
         }
         Set<String> levels = new HashSet<>();
         image.levels().forEach(level -> levels.add(prefix + level.path()));
-        List<String> others = source.arrays().keySet().stream()
-                .filter(path -> !levels.contains(path))
-                .toList();
+        List<String> others = Stream.concat(source.arrays().keySet().stream().filter(path -> !levels.contains(path)), sideFilesOf(source)).toList();
         return new SourceImage(
                 prefix + full.path(),
                 array,
@@ -137,7 +138,14 @@ record SourceImage(
                 new OmeGroup(Objects.requireNonNull(source.groups().get(group)).attributes()));
     }
 
-    /// An axis's type counts before its name.
+    private static Stream<String> sideFilesOf(CopySource source) {
+    Node root = source.root();
+    return source.groups().entrySet().stream()
+        .flatMap(group -> new OmeGroup(group.getValue().attributes()).sideFiles().stream().map(Keys.prefixOf(group.getKey())::concat))
+        .filter(path -> root != null && new NodeProbe(root.store(), root.prefix()).has(path));
+}
+
+/// An axis's type counts before its name.
     static String lettersOf(List<ImageAxis> axes) {
         return ImageAxes.named(
                 axes.stream()
