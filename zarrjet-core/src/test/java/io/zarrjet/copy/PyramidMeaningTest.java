@@ -1,6 +1,4 @@
 package io.zarrjet.copy;
-import io.zarrjet.store.Condition;
-import io.zarrjet.io.ByteSource;
 
 import static io.zarrjet.copy.Pyramids.AUTO;
 import static io.zarrjet.copy.Pyramids.imageOf;
@@ -12,10 +10,12 @@ import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrOptions;
+import io.zarrjet.io.ByteSource;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.Downsampling;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.ome.OmeGroup;
+import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,11 @@
 package io.zarrjet.copy.pyramid;
-import io.zarrjet.format.node.NodeProbe;
-import io.zarrjet.format.node.Node;
-import java.util.stream.Stream;
 
 import io.zarrjet.copy.plan.SourceArray;
 import io.zarrjet.copy.source.CopySource;
 import io.zarrjet.format.json.Json;
 import io.zarrjet.format.metadata.ArrayMetadata;
+import io.zarrjet.format.node.Node;
+import io.zarrjet.format.node.NodeProbe;
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.io.names.NameLists;
 import io.zarrjet.nd.DataType;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The array that a pyramid is made of, and what its source says of it.
@@ -126,7 +126,9 @@ record SourceImage(
         }
         Set<String> levels = new HashSet<>();
         image.levels().forEach(level -> levels.add(prefix + level.path()));
-        List<String> others = Stream.concat(source.arrays().keySet().stream().filter(path -> !levels.contains(path)), sideFilesOf(source)).toList();
+        List<String> others = Stream.concat(
+                        source.arrays().keySet().stream().filter(path -> !levels.contains(path)), sideFilesOf(source))
+                .toList();
         return new SourceImage(
                 prefix + full.path(),
                 array,
@@ -139,13 +141,14 @@ record SourceImage(
     }
 
     private static Stream<String> sideFilesOf(CopySource source) {
-    Node root = source.root();
-    return source.groups().entrySet().stream()
-        .flatMap(group -> new OmeGroup(group.getValue().attributes()).sideFiles().stream().map(Keys.prefixOf(group.getKey())::concat))
-        .filter(path -> root != null && new NodeProbe(root.store(), root.prefix()).has(path));
-}
+        Node root = source.root();
+        return source.groups().entrySet().stream()
+                .flatMap(group -> new OmeGroup(group.getValue().attributes())
+                        .sideFiles().stream().map(Keys.prefixOf(group.getKey())::concat))
+                .filter(path -> root != null && new NodeProbe(root.store(), root.prefix()).has(path));
+    }
 
-/// An axis's type counts before its name.
+    /// An axis's type counts before its name.
     static String lettersOf(List<ImageAxis> axes) {
         return ImageAxes.named(
                 axes.stream()

@@ -1,13 +1,13 @@
 package io.zarrjet.copy.source;
 
+import io.zarrjet.copy.plan.MemoryScheduler;
+import io.zarrjet.format.node.Node;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.ValueChangedException;
-import io.zarrjet.format.node.Node;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
-import io.zarrjet.copy.plan.MemoryScheduler;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -6,17 +6,11 @@ import io.zarrjet.engine.StoredArray;
 import io.zarrjet.format.metadata.ArrayMetadata;
 import io.zarrjet.format.node.Inventory;
 import io.zarrjet.format.node.Node;
-import io.zarrjet.io.ByteRange;
-import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.UnsupportedFeatureException;
-import io.zarrjet.io.ValueChangedException;
 import io.zarrjet.ome.OmeGroup;
-import io.zarrjet.store.Condition;
-import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.buffer.StoreReads;
 import io.zarrjet.store.key.Keys;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +18,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// The files in a Zarr source that are neither metadata nor chunks, such as OME's XML. They keep their paths and
 /// bytes.
@@ -32,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /// Only their folders are remembered. They are no part of a copy's fingerprints, because the step that stores the
 /// metadata first copies all of them, also when it is repeated.
 public final class SideFiles {
-    
 
     private final Node root;
     private final Inventory inventory;
@@ -154,27 +146,33 @@ public final class SideFiles {
     }
 
     public void copyTo(Store destination, MemoryScheduler scheduler, long memory) {
-    SideFileCopy copy = new SideFileCopy(root, destination, scheduler, memory);
-    if (!root.store().traits().isListable()) { copyKnown(copy); }
-    folders.forEach((folder, recursive) -> {
-        try (Stream<Store.Entry> entries = root.store().list(root.prefix() + Keys.prefixOf(folder), recursive)) {
-            for (Iterator<Store.Entry> all = entries.iterator(); all.hasNext(); ) {
-                scheduler.control().check();
-                Store.Entry entry = all.next();
-                String path = entry.key().substring(root.prefix().length());
-                if (isSideFile(path)) { copy.add(path, entry.size()); }
+        SideFileCopy copy = new SideFileCopy(root, destination, scheduler, memory);
+        if (!root.store().traits().isListable()) {
+            copyKnown(copy);
+        }
+        folders.forEach((folder, recursive) -> {
+            try (Stream<Store.Entry> entries = root.store().list(root.prefix() + Keys.prefixOf(folder), recursive)) {
+                for (Iterator<Store.Entry> all = entries.iterator(); all.hasNext(); ) {
+                    scheduler.control().check();
+                    Store.Entry entry = all.next();
+                    String path = entry.key().substring(root.prefix().length());
+                    if (isSideFile(path)) {
+                        copy.add(path, entry.size());
+                    }
+                }
             }
-        }
-    });
-    copy.flush();
-}
+        });
+        copy.flush();
+    }
 
-/// Where nothing can be listed, only the files that a convention names can be found.
-private void copyKnown(SideFileCopy copy) {
-    inventory.nodes().forEach((path, node) -> {
-        if (!dropped.contains(path)) {
-            new OmeGroup(node.metadata().attributes()).sideFiles().forEach(name -> copy.copyIfPresent(Keys.prefixOf(path) + name));
-        }
-    });
-}
+    /// Where nothing can be listed, only the files that a convention names can be found.
+    private void copyKnown(SideFileCopy copy) {
+        inventory.nodes().forEach((path, node) -> {
+            if (!dropped.contains(path)) {
+                new OmeGroup(node.metadata().attributes())
+                        .sideFiles()
+                        .forEach(name -> copy.copyIfPresent(Keys.prefixOf(path) + name));
+            }
+        });
+    }
 }
