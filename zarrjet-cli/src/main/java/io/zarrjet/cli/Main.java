@@ -1,5 +1,7 @@
 package io.zarrjet.cli;
 
+import io.zarrjet.cli.syntax.JoinFlags;
+import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.Zarr;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
@@ -55,6 +57,11 @@ public final class Main {
 
     /// Runs one command and returns its exit status.
     static int run(Terminal terminal, String... args) {
+        return run(terminal, Counters.create(), args);
+    }
+
+    /// @param counters which the command adds to
+    static int run(Terminal terminal, Counters counters, String... args) {
         String name = CommandTable.nameIn(args);
         Command command = CommandTable.named(name);
         Invocation call = null;
@@ -70,8 +77,12 @@ public final class Main {
                 return ExitStatus.OK;
             }
             syntax.checkOperands(arguments.operands());
-            call = new Invocation(arguments, terminal);
-            return command.run(call);
+            call = new Invocation(arguments, terminal, counters);
+            try {
+                return command.run(call);
+            } catch (NodeNotFoundException e) {
+                throw JoinFlags.explain(e, arguments);
+            }
         } catch (RuntimeException | IOException | Error e) {
             return FailureText.report(e, command == null ? "" : name, terminal);
         } finally {

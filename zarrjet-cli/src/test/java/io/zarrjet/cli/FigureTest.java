@@ -237,7 +237,7 @@ class FigureTest {
     @Test
     void labelsGetDistinctColoursAlsoWhereAFloatCannotTellThemApart() throws Exception {
         NdArray ids = NdArray.of(new long[] {0, 1, 2, 1, -1, -2}, 2, 3).as(DataType.UINT64);
-        Drawing drawn = Drawing.of(folder, "view", Run.store(folder.resolve("ids"), ids), "--labels");
+        Drawing drawn = Drawing.of(folder, "view", Run.store(folder.resolve("ids"), ids), "--as-labels");
         int[] cells = drawn.cells(2, 3);
         assertThat(cells[0]).isZero();
         assertThat(cells[3]).isEqualTo(cells[1]);

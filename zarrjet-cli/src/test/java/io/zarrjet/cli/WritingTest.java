@@ -1,5 +1,6 @@
 package io.zarrjet.cli;
 
+import io.zarrjet.io.Counters;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zarrjet.cli.command.Invocation;
@@ -37,7 +38,7 @@ class WritingTest {
         for (String name : List.of("put", "compact", "verify", "copy", "bench write", "bench update", "demo")) {
             Arguments arguments = Arguments.parse(CommandTable.named(name).syntax(), "--single-writer");
             Terminal silent = new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), false);
-            assertThat(new Invocation(arguments, silent).writeOptions().store().singleWriter())
+            assertThat(new Invocation(arguments, silent, Counters.create()).writeOptions().store().singleWriter())
                     .as(name)
                     .isTrue();
         }

@@ -1,5 +1,9 @@
 package io.zarrjet.cli.bench;
 
+import io.zarrjet.BlockWalk;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.copy.Sources;
+import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.Chunks;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
@@ -29,7 +33,7 @@ public final class BenchRead implements Command {
     @Override
     public Syntax syntax() {
         return new Syntax("Time reading an array, whole or chunk by chunk.")
-                .operand("PATH", "The array.")
+                .operand("PATH", "An array, in any format.")
                 .options(READ_ALL, CONCURRENT, INNER)
                 .reads()
                 .example("zarrjet bench read scan.zarr --concurrent_chunks 4");
@@ -37,34 +41,64 @@ public final class BenchRead implements Command {
 
     @Override
     public int run(Invocation call) {
-        try (ZarrArray array = Zarr.openArray(call.operand(0), call.options())) {
-            boolean inner = call.has(INNER);
-            Chunks cells = inner ? array.chunks() : array.shards();
-            long[] cellShape = inner ? array.chunkShape() : array.shardShape();
-            call.println("Domain shape " + Arrays.toString(array.shape()));
-            call.println("Chunk shape " + Arrays.toString(cellShape));
-            call.println("Number of chunks " + Arrays.toString(cells.gridShape()) + " = " + cells.count());
+        try (OpenedSource source = Sources.open(call.operand(0), call.options())) {
+            ArraySource values = source.array();
+            call.println("Domain shape " + Arrays.toString(values.shape()));
+            if (values instanceof ZarrArray array) {
+                call.println("Chunk shape " + Arrays.toString(cellShape(call, array)));
+                Chunks cells = cells(call, array);
+                call.println("Number of chunks " + Arrays.toString(cells.gridShape()) + " = " + cells.count());
+            }
             long start = System.nanoTime();
             if (call.has(READ_ALL)) {
-                try (NdArray _ = array.read()) {
-                    call.println("Decoded in " + QuantityText.millis(System.nanoTime() - start));
+                try (NdArray _ = readAll(values)) {
+                    printTime(call, start);
                 }
+                return ExitStatus.OK;
+            } else if (values instanceof ZarrArray array) {
+                readCells(call, array);
+            } else if (call.has(CONCURRENT)) {
+                throw new IllegalArgumentException(CONCURRENT.name + " needs a Zarr, and this is " + source.format());
             } else {
-                long size = Region.ofShape(cellShape)
-                        .intersect(Region.ofShape(array.shape()))
-                        .size();
-                long bytes =
-                        Math.max(1, Math.multiplyExact(size, array.dataType().itemSize()));
-                int fitting = Math.clamp(
-                        DESTINATION_BUDGET / bytes, 1, array.store().traits().concurrency());
-                int calls = call.get(CONCURRENT, fitting);
-                if (calls > MAX_CALLS) {
-                    throw new IllegalArgumentException(CONCURRENT.name + " is at most " + MAX_CALLS);
-                }
-                new ChunkReaders(array, cells, bytes).readAll(Math.clamp(cells.count(), 1, calls));
-                call.println("Decoded in " + QuantityText.millis(System.nanoTime() - start));
+                BlockWalk.of(values).forEach(_ -> {});
             }
+            printTime(call, start);
         }
         return ExitStatus.OK;
+    }
+
+    private static void printTime(Invocation call, long start) {
+        call.println("Decoded in " + QuantityText.millis(System.nanoTime() - start));
+    }
+
+    private static Chunks cells(Invocation call, ZarrArray array) {
+        return call.has(INNER) ? array.chunks() : array.shards();
+    }
+
+    private static long[] cellShape(Invocation call, ZarrArray array) {
+        return call.has(INNER) ? array.chunkShape() : array.shardShape();
+    }
+
+    static NdArray readAll(ArraySource values) {
+        if (values instanceof ZarrArray array) {
+            return array.read();
+        }
+        NdArray all = NdArray.allocate(values.dataType(), values.shape());
+        values.readInto(Region.ofShape(values.shape()), all);
+        return all;
+    }
+
+    private static void readCells(Invocation call, ZarrArray array) {
+        long size = Region.ofShape(cellShape(call, array))
+                .intersect(Region.ofShape(array.shape()))
+                .size();
+        long bytes = Math.max(1, Math.multiplyExact(size, array.dataType().itemSize()));
+        int fitting = Math.clamp(DESTINATION_BUDGET / bytes, 1, array.store().traits().concurrency());
+        int calls = call.get(CONCURRENT, fitting);
+        if (calls > MAX_CALLS) {
+            throw new IllegalArgumentException(CONCURRENT.name + " is at most " + MAX_CALLS);
+        }
+        Chunks cells = cells(call, array);
+        new ChunkReaders(array, cells, bytes).readAll(Math.clamp(cells.count(), 1, calls));
     }
 }

@@ -1,5 +1,6 @@
 package io.zarrjet.cli.bench;
 
+import io.zarrjet.cli.command.WritableZarr;
 import io.zarrjet.Chunks;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
@@ -37,7 +38,7 @@ public final class BenchUpdate implements Command {
     public int run(Invocation call) {
         int count = call.require(COUNT);
         long elapsed;
-        try (ZarrArray array = Zarr.openArray(call.operand(0), call.writeOptions());
+        try (ZarrArray array = WritableZarr.openArray(call.operand(0), call.writeOptions());
                 NdArray values = pattern(array.dataType(), array.chunkShape())) {
             Chunks cells = array.chunks();
             long total = cells.count();

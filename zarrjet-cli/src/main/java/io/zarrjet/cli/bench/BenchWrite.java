@@ -1,5 +1,7 @@
 package io.zarrjet.cli.bench;
 
+import io.zarrjet.copy.Sources;
+import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.cli.command.Command;
@@ -14,7 +16,7 @@ public final class BenchWrite implements Command {
     @Override
     public Syntax syntax() {
         return new Syntax("Time writing an array from memory, in one call.")
-                .operand("SOURCE", "The array, which is loaded before the clock starts.")
+                .operand("SOURCE", "An array in any format, which is loaded before the clock starts.")
                 .operand("DESTINATION", "Where to create an array of the same layout.")
                 .reads()
                 .writes()
@@ -24,10 +26,9 @@ public final class BenchWrite implements Command {
     @Override
     public int run(Invocation call) {
         long elapsed;
-        try (ZarrArray source = Zarr.openArray(call.operand(0), call.options());
-                NdArray values = source.read();
-                ZarrArray destination =
-                        Zarr.newArrayLike(source).options(call.writeOptions()).create(call.operand(1))) {
+        try (OpenedSource source = Sources.open(call.operand(0), call.options());
+                NdArray values = BenchRead.readAll(source.array());
+                ZarrArray destination = Zarr.newArrayLike(source.array()).options(call.writeOptions()).create(call.operand(1))) {
             long start = System.nanoTime();
             destination.write(values);
             elapsed = System.nanoTime() - start;

@@ -1,5 +1,7 @@
 package io.zarrjet.cli.check;
 
+import io.zarrjet.dataset.Variable;
+import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
@@ -26,9 +28,10 @@ import org.jspecify.annotations.Nullable;
 public final class DiffCommand implements Command {
     @Override
     public Syntax syntax() {
-        return new Syntax("Compare values, whatever the layouts, and print the first difference.")
+        return SelectionFlags.addWithVariablesTo(new Syntax("Compare values, whatever the layouts, and print the first difference."))
                 .paragraph("Elements are compared bit for bit. Equal values print nothing, and a difference gives"
-                        + " status 1. Two groups are compared array by array. Attributes are not compared.")
+                        + " status 1. Two groups are compared array by array. Attributes are not compared."
+ + " What selects or decodes applies to both.")
                 .operand("A", "An array or a group, in any format.")
                 .operand("B", "Another.")
                 .reads()
@@ -49,20 +52,18 @@ public final class DiffCommand implements Command {
                 unread.add(path);
                 call.terminal().printError("zarrjet diff: " + failure.at(path).getMessage());
             };
-            Map<String, ArraySource> ones = left.arrays(failed);
-            Map<String, ArraySource> others = right.arrays(failed);
-            call.warn(left.warnings());
-            call.warn(right.warnings());
+            Map<String, Variable> ones = SelectionFlags.arrays(call, left, failed);
+            Map<String, Variable> others = SelectionFlags.arrays(call, right, failed);
             Set<String> paths = new TreeSet<>(ones.keySet());
             paths.addAll(others.keySet());
             boolean equal = true;
             for (String path : paths) {
-                ArraySource one = ones.get(path);
-                ArraySource other = others.get(path);
+                Variable one = ones.get(path);
+Variable other = others.get(path);
                 String difference = null;
                 if (one != null && other != null) {
                     try {
-                        difference = compare(one, other, call.terminal());
+                        difference = compare(one.values(), other.values(), call.terminal());
                     } catch (ZarrException e) {
                         if (!leftIsGroup) {
                             throw e;
@@ -83,7 +84,7 @@ public final class DiffCommand implements Command {
 
     /// Stale consolidated metadata would hide differences, and on a disk it saves little.
     private static OpenedSource open(String location, Invocation call) {
-        return Sources.open(location, call.options().withConsolidated(location.contains("://")));
+        return SelectionFlags.open(call, location, call.options().withConsolidated(location.contains("://")));
     }
 
     private static boolean isWithin(String path, Set<String> nodes) {

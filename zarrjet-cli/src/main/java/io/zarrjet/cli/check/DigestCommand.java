@@ -1,5 +1,14 @@
 package io.zarrjet.cli.check;
 
+import io.zarrjet.cli.syntax.JoinFlags;
+import io.zarrjet.cli.terminal.Terminal;
+import io.zarrjet.nd.ArraySource;
+import io.zarrjet.io.NodeNotFoundException;
+import io.zarrjet.io.ZarrException;
+import java.util.TreeMap;
+import java.util.Map;
+import io.zarrjet.dataset.Variable;
+import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
@@ -16,35 +25,67 @@ import io.zarrjet.io.UrlSecrets;
 public final class DigestCommand implements Command {
     @Override
     public Syntax syntax() {
-        return new Syntax("Print a SHA-256 of each array's values, which no layout or codec changes.")
-                .operand("PATH...", "Arrays, in any format. If one fails, the rest go on.")
+        return SelectionFlags.addWithVariablesTo(new Syntax("Print a SHA-256 of each array's values, which no layout or codec changes."))
+                .operand("PATH...", "Arrays or groups, in any format. If one fails, the rest go on.")
                 .reads()
                 .example("zarrjet digest scan.zarr s3://bucket/scan.zarr");
     }
 
     @Override
     public int run(Invocation call) {
-        ZarrOptions options = call.options();
         int status = ExitStatus.OK;
-        for (String path : call.operands()) {
-            String digest;
-            try (OpenedSource input = Sources.open(path, options);
-                    ProgressDisplay progress = new ProgressDisplay(
-                            call.terminal(), "Hashing", input.array().dataType().itemSize())) {
-                call.warn(input.warnings());
-                digest = Digest.of(input.array(), progress);
-            } catch (RuntimeException | OutOfMemoryError e) {
-                if (FailureText.isInterruption(e)) {
-                    throw e;
-                }
-                String message = FailureText.describe(e);
-                String place = UrlSecrets.hide(path) + ": ";
-                call.terminal().printError(message.startsWith(place) ? message : place + message);
-                status = ExitStatus.FAILED;
-                continue;
-            }
-            call.println(digest + "  " + UrlSecrets.hide(path));
+        for (String location : call.operands()) {
+            status = Math.max(status, printAll(call, location));
         }
         return status;
+    }
+
+    private static int printAll(Invocation call, String location) {
+        String shown = UrlSecrets.hide(location);
+        String prefix = shown.endsWith("/") ? shown : shown + "/";
+        Map<String, ZarrException> unopened = new TreeMap<>();
+        int status = ExitStatus.OK;
+        try (OpenedSource source = SelectionFlags.open(call, location, call.options())) {
+            Map<String, Variable> arrays = SelectionFlags.arrays(call, source, unopened::put);
+            if (arrays.isEmpty() && unopened.isEmpty()) {
+                throw new NodeNotFoundException("this is a group with no array in it");
+            }
+            for (Map.Entry<String, Variable> array : arrays.entrySet()) {
+                String name = array.getKey().isEmpty() ? shown : prefix + array.getKey();
+                status = Math.max(status, print(call, name, array.getValue().values()));
+            }
+        } catch (NodeNotFoundException e) {
+            return report(call, shown, JoinFlags.explain(e, call.arguments()));
+        } catch (RuntimeException | OutOfMemoryError e) {
+            return report(call, shown, e);
+        }
+        for (Map.Entry<String, ZarrException> member : unopened.entrySet()) {
+            status = Math.max(status, report(call, prefix + member.getKey(), member.getValue()));
+        }
+        return status;
+    }
+
+    private static int print(Invocation call, String name, ArraySource values) {
+        String digest;
+        try (ProgressDisplay progress =
+                new ProgressDisplay(call.terminal(), "Hashing", values.dataType().itemSize())) {
+            digest = Digest.of(values, progress);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            return report(call, name, e);
+        }
+        call.println(digest + "  " + name);
+        return ExitStatus.OK;
+    }
+
+    /// Prints why one array failed, unless the failure ends the whole command.
+    private static int report(Invocation call, String name, Throwable failure) {
+        if (failure instanceof RuntimeException e
+                && (FailureText.isInterruption(e) || e instanceof Terminal.OutputFailure)) {
+            throw e;
+        }
+        String message = FailureText.describe(failure);
+        String place = name + ": ";
+        call.terminal().printError(message.startsWith(place) ? message : place + message);
+        return FailureText.isMisuse(failure) ? ExitStatus.MISUSED : ExitStatus.FAILED;
     }
 }

@@ -22,7 +22,7 @@ public final class FailureText {
             terminal.printError(program + ": interrupted");
             return ExitStatus.INTERRUPTED;
         }
-        boolean misuse = failure instanceof IllegalArgumentException || failure instanceof IndexOutOfBoundsException;
+        boolean misuse = isMisuse(failure);
         String place = failure instanceof Terminal.OutputFailure ? "standard output: " : "";
         String hint = misuse ? " (see \"" + program + " --help\")" : "";
         terminal.printError(program + ": " + place + describe(failure) + hint);
@@ -32,6 +32,10 @@ public final class FailureText {
             trace.toString().replace("\t", "  ").lines().forEach(terminal::printError);
         }
         return misuse ? ExitStatus.MISUSED : ExitStatus.FAILED;
+    }
+
+    public static boolean isMisuse(Throwable failure) {
+        return failure instanceof IllegalArgumentException || failure instanceof IndexOutOfBoundsException;
     }
 
     public static boolean isInterruption(Throwable failure) {

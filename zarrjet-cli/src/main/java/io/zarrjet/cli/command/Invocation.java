@@ -14,12 +14,13 @@ import org.jspecify.annotations.Nullable;
 public final class Invocation {
     private final Arguments arguments;
     private final Terminal terminal;
-    private final Counters counters = Counters.create();
+    private final Counters counters;
     private long foreignReads;
     private long foreignBytes;
 
-    public Invocation(Arguments arguments, Terminal terminal) {
-        this.arguments = arguments;
+    public Invocation(Arguments arguments, Terminal terminal, Counters counters) {
+ this.counters = counters;
+ this.arguments = arguments;
         this.terminal = terminal;
     }
 
@@ -66,10 +67,14 @@ public final class Invocation {
         terminal.println(line);
     }
 
-    /// Prints sentences as warnings.
+    /// Prints a sentence on standard error. The status stays 0.
+    public void warn(String warning) {
+        terminal.printError("zarrjet: warning: " + warning);
+    }
+
     public void warn(List<String> warnings) {
         for (String warning : warnings) {
-            terminal.printError("zarrjet: warning: " + warning);
+            warn(warning);
         }
     }
 
@@ -95,11 +100,12 @@ public final class Invocation {
     /// Read-only options with the common flags applied, which add to [#counters].
     public ZarrOptions options() {
         StoreOptions store = SharedOptions.withAccess(StoreOptions.defaults(), arguments);
-        return ZarrOptions.readOnly()
+        ZarrOptions options = ZarrOptions.readOnly()
                 .withStore(SharedOptions.withWriting(store, arguments))
                 .withCounters(counters)
                 .withFailOnMissingChunks(has(SharedOptions.FAIL_ON_MISSING))
                 .withAppendToShards(has(SharedOptions.APPEND));
+ return has(SharedOptions.MAX_MEMORY) ? options.withMemoryBudget(require(SharedOptions.MAX_MEMORY)) : options;
     }
 
     public ZarrOptions writeOptions() {

@@ -9,8 +9,7 @@ public final class PackedWarning {
 
     public static void print(Invocation call, Variable variable) {
         if (!variable.isDecoded() && isPacked(variable)) {
-            call.terminal()
-                    .printError("zarrjet: warning: " + variable.location() + " is stored as " + variable.packing()
+            call.warn(variable.location() + " is stored as " + variable.packing()
                             + "; add --decode for its physical values");
         }
     }

@@ -1,10 +1,11 @@
 package io.zarrjet.cli.compute;
 
+import io.zarrjet.cli.output.OutputFormat;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.command.PackedWarning;
-import io.zarrjet.cli.command.VariableFlags;
+import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.cli.output.ArrayPrinter;
 import io.zarrjet.cli.output.CoordinateColumns;
 import io.zarrjet.cli.output.OutputFile;
@@ -29,10 +30,8 @@ import java.util.Locale;
 public final class ReduceCommand implements Command {
     private static final Option<String> OP =
             Option.choice("--op", "What to compute. It is required.", "min", "max", "sum", "mean", "std", "count");
-    private static final Option<String> OVER = Option.text(
-            "--over",
-            "AXES",
-            "Names or numbers, such as t or y,x or 0. The default is all, or time with --by and --every.");
+    private static final Option<String> OVER = SharedOptions.OVER.describedAs(
+            "AXES", "Names or numbers, such as t or y,x or 0. The default is all, or time with --by and --every.");
     private static final Option<String> BY = Option.choice(
             "--by",
             "Reduce together the steps that share this part of their date.",
@@ -45,17 +44,17 @@ public final class ReduceCommand implements Command {
             Option.choice("--every", "Reduce the steps of each period.", "year", "month", "day");
     private static final Option<String> WEIGHTS =
             Option.choice("--weights", "Weight by the cosine of the latitude, for area means.", "coslat");
-    private static final Option<String> OUTPUT = Option.text(
-                    "--output", "RESULT", "A .npy, .csv, .json or .txt file, or else a Zarr. The default is to print.")
-            .or("-o");
+    private static final Option<String> OUTPUT = OutputFile.OPTION.describedAs(
+            "RESULT", "A .npy, .csv, .json or .txt file, or else a Zarr. The default is to print.");
+    private static final Option<String> FORMAT = OutputFormat.option("text", "json", "csv", "npy", "zarr");
 
     @Override
     public Syntax syntax() {
-        return CopyFlags.addResultTo(VariableFlags.addTo(
+        return CopyFlags.addResultTo(SelectionFlags.addTo(
                         new Syntax("Compute a minimum, maximum, sum, mean, deviation or count along axes.")
-                                .options(OP, OVER, BY, EVERY, WEIGHTS, OUTPUT)))
+                                .options(OP, OVER, BY, EVERY, WEIGHTS, FORMAT, OUTPUT)))
                 .paragraph("NaN is missing. Text, CSV and Zarr keep the coordinates of the remaining axes.")
-                .operand("PATH", "The array.")
+                .operand("PATH", "An array, in any format.")
                 .options(SharedOptions.NO_SYNC, SharedOptions.SINGLE_WRITER)
                 .reads()
                 .example("zarrjet reduce scan.zarr --op max --over 0 -o projection.npy")
@@ -67,67 +66,52 @@ public final class ReduceCommand implements Command {
     @Override
     public int run(Invocation call) throws IOException {
         Aggregation aggregation = Aggregation.valueOf(call.require(OP).toUpperCase(Locale.ROOT));
-        String output = call.get(OUTPUT, "-");
-        String format = formatOf(output);
+        String format = formatOf(call);
         if (call.has(BY) && call.has(EVERY)) {
             throw new IllegalArgumentException("give --by or --every, not both");
         }
         if (!format.equals("zarr") && CopyFlags.describeResult(call.arguments())) {
-            throw new IllegalArgumentException("chunks, a compressor and a format need a Zarr, as in -o result.zarr");
+            throw new IllegalArgumentException("chunks, shards, a compressor and a format need a Zarr, as in -o result.zarr");
         }
         List<String> warnings = List.of();
-        try (Variable variable = VariableFlags.open(call);
+        try (Variable variable = SelectionFlags.open(call);
                 ProgressDisplay progress = new ProgressDisplay(
                         call.terminal(),
                         "Reducing",
                         variable.source().values().dataType().itemSize())) {
             PackedWarning.print(call, variable);
-            // A bar would run into the values.
-            boolean onScreen = output.equals("-") && call.terminal().outputIsTerminal();
-            Reduce reduce = onScreen ? Reduce.of(variable) : Reduce.of(variable).withProgress(progress);
+            Reduce reduce = OutputFile.isScreen(call) ? Reduce.of(variable) : Reduce.of(variable).withProgress(progress);
             Reduced result = configure(reduce, call).to(aggregation);
             if (format.equals("zarr")) {
-                warnings = result.save(
-                        output,
+                warnings = result.save(OutputFile.name(call),
                         CopyFlags.resultOptions(call.arguments(), StoreOptions.defaults())
                                 .withCounters(call.counters()));
             } else if (format.equals("npy")) {
-                OutputFile.write(call, output, true, out -> Npy.write(result.values(), out));
+                OutputFile.write(call, true, out -> Npy.write(result.values(), out));
             } else {
                 Variable shown = variable.isDecoded() ? result.variable().decoded() : result.variable();
-                OutputFile.write(call, output, false, out -> print(shown, format, out));
+                OutputFile.write(call, false, out -> print(shown, format, out));
             }
         }
-        warnings.forEach(warning -> call.terminal().printError("zarrjet: warning: " + warning));
+        call.warn(warnings);
         return ExitStatus.OK;
     }
 
-    private static String formatOf(String output) {
-        String name = output.toLowerCase(Locale.ROOT);
-        String extension = name.substring(name.lastIndexOf('.') + 1);
-        if (name.equals("-")
-                || name.startsWith("/dev/std")
-                || name.startsWith("/dev/fd/")
-                || name.equals("/dev/null")) {
-            return "txt";
+    /// A name that tells no other format is that of a Zarr, in a folder, a zip file or at a URL.
+    private static String formatOf(Invocation call) {
+        String extension = OutputFile.extension(call);
+        String format = extension.equals("zip") && !call.has(FORMAT) ? "zarr" : OutputFormat.chosen(call, FORMAT);
+        if (format.equals("zarr") && OutputFile.isStream(call)) {
+            throw new IllegalArgumentException("a Zarr needs a name, as in -o result.zarr");
         }
-        if (name.contains(".")
-                && List.of("nc", "nc4", "h5", "hdf5", "tif", "tiff", "png", "npz")
-                        .contains(extension)) {
-            throw new IllegalArgumentException("a result cannot be a ." + extension + " file; try .npy, .csv or .zarr");
-        }
-        boolean file =
-                name.contains(".") && List.of("npy", "csv", "json", "txt").contains(extension);
-        if (file && name.contains("://")) {
-            throw new IllegalArgumentException("only a Zarr can be stored at a URL, as in -o s3://bucket/result.zarr");
-        }
-        return file ? extension : "zarr";
+        boolean isText = call.has(FORMAT) || extension.equals("txt") || OutputFile.isStream(call);
+        return format.equals("text") && !isText ? "zarr" : format;
     }
 
     private static Reduce configure(Reduce all, Invocation call) {
-        Reduce reduce = all;
+        Reduce reduce = call.has(SharedOptions.MAX_MEMORY) ? all.withMemoryBudget(call.require(SharedOptions.MAX_MEMORY)) : all;
         if (call.has(OVER)) {
-            reduce = reduce.over(String.join(",", call.all(OVER)).strip().split("\\s*,\\s*", -1));
+            reduce = reduce.over(call.arguments().items(OVER).toArray(String[]::new));
         }
         for (DatePart part : DatePart.values()) {
             reduce = part.toString().equals(call.get(BY)) ? reduce.by(part) : reduce;

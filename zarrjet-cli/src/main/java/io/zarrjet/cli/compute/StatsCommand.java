@@ -4,7 +4,7 @@ import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.command.PackedWarning;
-import io.zarrjet.cli.command.VariableFlags;
+import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.cli.output.ElementText;
 import io.zarrjet.cli.syntax.NumberParsers;
 import io.zarrjet.cli.syntax.Option;
@@ -30,7 +30,7 @@ import java.util.TreeMap;
 
 /// `zarrjet stats`.
 public final class StatsCommand implements Command {
-    private static final Option<Boolean> JSON = Option.flag("--json", "Print JSON.");
+    
     private static final Option<Integer> BINS = Option.of(
             "--bins",
             "N",
@@ -46,10 +46,10 @@ public final class StatsCommand implements Command {
 
     @Override
     public Syntax syntax() {
-        return VariableFlags.addTo(new Syntax("Print the count, range, sum, mean and standard deviation of values."))
+        return SelectionFlags.addWithVariablesTo(new Syntax("Print the count, range, sum, mean and standard deviation of values."))
                 .paragraph("NaN is missing, and the deviation is that of the population.")
                 .operand("PATH", "An array, or a group, which gets a row for each numeric array.")
-                .options(BINS, QUANTILES, JSON, SharedOptions.TRUST_INDEX)
+                .options(BINS, QUANTILES, SharedOptions.JSON, SharedOptions.TRUST_INDEX)
                 .reads()
                 .example("zarrjet stats scan.zarr --quantiles 0.01,0.99")
                 .example("zarrjet stats era.zarr/t2m --sel time=2020-07 --decode");
@@ -68,15 +68,19 @@ public final class StatsCommand implements Command {
 
     @Override
     public int run(Invocation call) {
+        if (call.has(SharedOptions.VARS)) {
+            return runOnGroup(call);
+        }
         Variable opened;
         try {
-            opened = VariableFlags.open(call);
+            opened = SelectionFlags.open(call);
         } catch (NodeNotFoundException notAnArray) {
-            return runOnGroup(call, notAnArray);
+// If it is no group either, this fails too.
+            return runOnGroup(call);
         }
         try (Variable variable = opened) {
             StatsReport report = measure(call, variable);
-            if (call.has(JSON)) {
+            if (call.has(SharedOptions.JSON)) {
                 call.println(ElementText.json(report.json()));
             } else {
                 report.print(call.terminal());
@@ -92,7 +96,10 @@ public final class StatsCommand implements Command {
             Reduce reduce = Reduce.of(variable)
                     .withProgress(progress)
                     .withTrustIndex(call.has(SharedOptions.TRUST_INDEX))
-                    .withWarnings(warning -> call.terminal().printError("zarrjet: warning: " + warning));
+                    .withWarnings(call::warn);
+            if (call.has(SharedOptions.MAX_MEMORY)) {
+                reduce = reduce.withMemoryBudget(call.require(SharedOptions.MAX_MEMORY));
+            }
             if (!call.has(BINS) && !call.has(QUANTILES)) {
                 return new StatsReport(variable, reduce.statistics(), null, List.of());
             }
@@ -102,35 +109,21 @@ public final class StatsCommand implements Command {
     }
 
     /// If one array fails, the rest go on.
-    private static int runOnGroup(Invocation call, NodeNotFoundException notAnArray) {
-        SourceRecipe recipe = SourceRecipe.of(call.operand(0));
-        if (call.has(SharedOptions.SEL)) {
-            recipe = recipe.then(Dataset.selecting(String.join(",", call.all(SharedOptions.SEL))));
-        }
+    private static int runOnGroup(Invocation call) {
         Map<String, StatsReport> reports = new LinkedHashMap<>();
         Map<String, ZarrException> failures = new TreeMap<>();
-        try (OpenedSource source = recipe.open(call.options())) {
-            if (source.root() instanceof SourceNode.Array) {
-                throw notAnArray;
-            }
-            if (call.has(SharedOptions.SLICE)) {
-                throw new IllegalArgumentException("--slice needs an array; for a group, use --sel, as in time=2020");
-            }
-            source.warnings().forEach(warning -> call.terminal().printError("zarrjet: warning: " + warning));
-            source.walk(failures::put).forEach((path, node) -> {
+        try (OpenedSource source = SelectionFlags.open(call, call.operand(0), call.options())) {
+            SelectionFlags.arrays(call, source, failures::put).forEach((path, variable) -> {
                 try {
-                    if (node instanceof SourceNode.Array array
-                            && NUMERIC.contains(array.values().dataType().kind())) {
-                        Variable variable = Variable.of(array, source.locate(path));
-                        reports.put(
-                                path, measure(call, call.has(SharedOptions.DECODE) ? variable.decoded() : variable));
+                    if (NUMERIC.contains(variable.source().values().dataType().kind())) {
+                        reports.put(path, measure(call, variable));
                     }
                 } catch (ZarrException e) {
-                    failures.put(path, e.at(source.locate(path)));
+                    failures.put(path, e.at(variable.location()));
                 }
             });
         }
-        if (call.has(JSON)) {
+        if (call.has(SharedOptions.JSON)) {
             Map<String, Object> json = new TreeMap<>();
             reports.forEach((path, report) -> json.put(path, report.json()));
             failures.forEach((path, failure) -> json.put(path, Map.of("error", failure.problem())));

@@ -1,2 +1,2 @@
-/// The commands for statistics and reductions.
+/// The commands that compute: `stats` and `reduce`. Imports no other package of commands.
 package io.zarrjet.cli.compute;

@@ -3,6 +3,7 @@ package io.zarrjet.cli.draw;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.figure.Figure;
 import io.zarrjet.cli.output.OutputFile;
+import io.zarrjet.cli.output.OutputFormat;
 import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.terminal.Terminal;
 import java.io.IOException;
@@ -20,7 +21,7 @@ public final class FigureOutput {
 
     /// Fails if the output cannot take a figure. Call it before any work.
     public static void check(Invocation call) {
-        OutputFile.format(call, "png", "svg");
+        OutputFormat.byExtension(call, "png", "svg");
     }
 
     /// The most cells along a side that are worth reading. Half as many still give a sharp picture.
@@ -46,14 +47,13 @@ public final class FigureOutput {
         }
         Typeface typeface = new Typeface();
         PageLayout layout = new PageLayout(figure, typeface);
-        Canvas canvas = OutputFile.format(call, "png", "svg").equals("svg")
+        Canvas canvas = OutputFormat.byExtension(call, "png", "svg").equals("svg")
                 ? new SvgCanvas(layout.width(), layout.height(), Terminal.printable(figure.title()))
                 : new PngCanvas(layout.width(), layout.height(), typeface);
         layout.draw(canvas);
         OutputFile.write(call, canvas instanceof PngCanvas, canvas::writeTo);
         if (canvas instanceof PngCanvas png && !png.lacking().isEmpty()) {
-            call.terminal()
-                    .printError("zarrjet: warning: the font lacks \"" + png.lacking()
+            call.warn("the font lacks \"" + png.lacking()
                             + "\", which became boxes; an .svg keeps all text");
         }
     }

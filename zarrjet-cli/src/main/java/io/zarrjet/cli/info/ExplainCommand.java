@@ -5,7 +5,7 @@ import io.zarrjet.ZarrArray;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
-import io.zarrjet.cli.command.VariableFlags;
+import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.cli.terminal.QuantityText;
 import io.zarrjet.dataset.Variable;
@@ -17,17 +17,17 @@ import java.util.Arrays;
 public final class ExplainCommand implements Command {
     @Override
     public Syntax syntax() {
-        return VariableFlags.addTo(new Syntax("Say what reading a selection takes, without reading its chunks."))
+        return SelectionFlags.addTo(new Syntax("Say what reading a selection takes, without reading its chunks."))
                 .paragraph(
                         "The figures hold if every chunk is stored and no shard index is cached. They count stored bytes, also with --decode, and leave out the coordinates, which --sel reads.")
-                .operand("PATH", "The array.")
+                .operand("PATH", "An array, in any format.")
                 .opensStores()
                 .example("zarrjet explain https://example.org/scan.zarr --slice '100, :, :'");
     }
 
     @Override
     public int run(Invocation call) {
-        try (Variable variable = VariableFlags.open(call)) {
+        try (Variable variable = SelectionFlags.open(call)) {
             ArraySource array = variable.source().values();
             Selection selection = variable.selection();
             ReadPlan plan = ReadPlan.of(array, selection);

@@ -1,5 +1,6 @@
 package io.zarrjet.cli.info;
 
+import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
@@ -12,7 +13,7 @@ import io.zarrjet.copy.Sources;
 
 /// `zarrjet info`.
 public final class InfoCommand implements Command {
-    private static final Option<Boolean> JSON = Option.flag("--json", "Print one JSON object.");
+    
     private static final Option<Boolean> NO_LIST =
             Option.flag("--no-list", "Do not list an array's stored chunks, which takes long if there are millions.");
 
@@ -21,7 +22,7 @@ public final class InfoCommand implements Command {
         return new Syntax("Describe an array, or show a hierarchy as a tree.")
                 .paragraph("It reads no chunk, apart from the first and the last of each coordinate of a dataset.")
                 .operand("PATH", "An array or a group, in any format.")
-                .options(JSON, NO_LIST)
+                .options(SharedOptions.JSON, NO_LIST)
                 .opensStores()
                 .example("zarrjet info scan.zarr");
     }
@@ -32,7 +33,7 @@ public final class InfoCommand implements Command {
             // A switch on types would generate a class, which takes a tenth of the command's time.
             if (source.root() instanceof SourceNode.Array array) {
                 ArrayInfo info = new ArrayInfo(new NodeInfo(source, "", array), array, !call.has(NO_LIST));
-                if (call.has(JSON)) {
+                if (call.has(SharedOptions.JSON)) {
                     call.println(ElementText.json(info.json()));
                 } else {
                     info.print(call.terminal());
@@ -41,7 +42,7 @@ public final class InfoCommand implements Command {
                 return ExitStatus.OK;
             }
             GroupInfo info = new GroupInfo(source);
-            if (call.has(JSON)) {
+            if (call.has(SharedOptions.JSON)) {
                 call.println(ElementText.json(info.json()));
             } else {
                 info.print(call.terminal());

@@ -1,5 +1,6 @@
 package io.zarrjet.cli.info;
 
+import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
@@ -17,25 +18,25 @@ import org.jspecify.annotations.Nullable;
 
 /// `zarrjet log`.
 public final class LogCommand implements Command {
-    private static final Option<Boolean> JSON = Option.flag("--json", "Print a line of JSON for each snapshot.");
+    
 
     @Override
     public Syntax syntax() {
         return new Syntax("List the snapshots, branches and tags of an Icechunk repository.")
                 .paragraph("The newest snapshot comes first. With a version, as in 'repo|icechunk://tag.first', only"
-                        + " that snapshot and those before it are listed.")
+                        + " that snapshot and those before it are listed. --json gives a line for each.")
                 .operand("REPO", "The repository's path or URL.")
-                .options(JSON)
-                .reads()
+                .options(SharedOptions.JSON)
+                .opensStores()
                 .example("zarrjet log repo");
     }
 
     @Override
     public int run(Invocation call) {
         History history = History.of(call.operand(0), call.options().store());
-        history.revisions().forEach(revision -> call.println(call.has(JSON) ? json(revision) : line(revision)));
+        history.revisions().forEach(revision -> call.println(call.has(SharedOptions.JSON) ? json(revision) : line(revision)));
         if (!history.isComplete()) {
-            call.terminal().printError("zarrjet log: this store cannot be listed, so only the branch main is shown");
+            call.warn("this store cannot be listed, so only the branch main is shown");
         }
         return ExitStatus.OK;
     }

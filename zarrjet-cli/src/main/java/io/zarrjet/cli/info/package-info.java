@@ -1,2 +1,2 @@
-/// The commands that describe: `info` and `explain`. Imports no other package of commands.
+/// The commands that describe: `info`, `explain` and `log`. Imports no other package of commands.
 package io.zarrjet.cli.info;

@@ -8,6 +8,7 @@ import io.zarrjet.cli.image.ColourRange;
 import io.zarrjet.cli.image.PlaneImage;
 import io.zarrjet.cli.output.CsvWriter;
 import io.zarrjet.cli.output.OutputFile;
+import io.zarrjet.cli.output.OutputFormat;
 import io.zarrjet.cli.syntax.NumberParsers;
 import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.syntax.SharedOptions;
@@ -71,7 +72,7 @@ public final class OpenPmdField implements Command {
 
     @Override
     public int run(Invocation call) throws IOException {
-        String format = OutputFile.format(call, "csv", "npy", "png", "svg");
+        String format = OutputFormat.byExtension(call, "csv", "npy", "png", "svg");
         boolean drawn = call.has(FigureOutput.FIGURE) || call.has(FigureOutput.TITLE) || format.equals("svg");
         if (drawn) {
             FigureOutput.check(call);

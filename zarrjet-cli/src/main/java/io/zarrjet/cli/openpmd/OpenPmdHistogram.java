@@ -13,6 +13,7 @@ import io.zarrjet.cli.image.ColourFlags;
 import io.zarrjet.cli.image.ColourRange;
 import io.zarrjet.cli.output.CsvWriter;
 import io.zarrjet.cli.output.OutputFile;
+import io.zarrjet.cli.output.OutputFormat;
 import io.zarrjet.cli.syntax.NumberParsers;
 import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.syntax.SharedOptions;
@@ -44,7 +45,7 @@ public final class OpenPmdHistogram implements Command {
             "--limits",
             "Q=LOW:HIGH",
             "The outer edges of a quantity's bins, instead of its least and greatest value. May be repeated.");
-    private static final Option<Boolean> LOG = Option.flag("--log", "Draw the weights on a logarithmic scale.");
+    
 
     @Override
     public Syntax syntax() {
@@ -60,7 +61,7 @@ public final class OpenPmdHistogram implements Command {
                         OutputFile.OPTION,
                         FigureOutput.FIGURE,
                         FigureOutput.TITLE,
-                        LOG,
+                        HistogramFigure.LOG,
                         ColourFlags.MAP,
                         ColourRange.OPTION)
                 .options(SharedOptions.NO_SYNC)
@@ -71,20 +72,20 @@ public final class OpenPmdHistogram implements Command {
 
     @Override
     public int run(Invocation call) throws IOException {
-        String format = OutputFile.format(call, "csv", "npy", "png", "svg");
+        String format = OutputFormat.byExtension(call, "csv", "npy", "png", "svg");
         boolean drawn = call.has(FigureOutput.FIGURE) || format.equals("png") || format.equals("svg");
         List<String> names =
                 Stream.of(call.operand(2).split(",", -1)).map(String::strip).toList();
         boolean coloured = call.has(ColourFlags.MAP) || call.has(ColourRange.OPTION);
         if (drawn) {
             FigureOutput.check(call);
-        } else if (coloured || call.has(LOG) || call.has(FigureOutput.TITLE)) {
+        } else if (coloured || call.has(HistogramFigure.LOG) || call.has(FigureOutput.TITLE)) {
             throw new IllegalArgumentException("--title, --log, --colormap and --range need a figure");
         }
         if (coloured && names.size() == 1) {
             throw new IllegalArgumentException("--colormap and --range need two quantities; --limits bounds the bins");
         }
-        if (call.has(LOG)
+        if (call.has(HistogramFigure.LOG)
                 && call.has(ColourRange.OPTION)
                 && call.require(ColourRange.OPTION).low() <= 0) {
             throw new IllegalArgumentException("with --log, --range needs positive numbers");
@@ -96,11 +97,7 @@ public final class OpenPmdHistogram implements Command {
             Species species = iteration.species(call.operand(1));
             ParticleHistogram histogram = species.histogram(axes, ranges);
             if (drawn) {
-                List<String> parts = new ArrayList<>(List.of(SeriesArguments.moment(iteration, iteration.time())));
-                SeriesArguments.selections(call)
-                        .map(OpenPmdHistogram::inequality)
-                        .forEach(parts::add);
-                FigureOutput.write(call, figure(call, names, histogram, String.join(", ", parts)));
+                FigureOutput.write(call, HistogramFigure.of(call, names, histogram, iteration));
             } else if (format.equals("npy")) {
                 OutputFile.write(call, true, out -> Npy.write(histogram.weights(), out));
             } else {
@@ -110,15 +107,6 @@ public final class OpenPmdHistogram implements Command {
                 describe(call, names, histogram, species.size());
             }
         });
-    }
-
-    /// `1 < uz` for `uz=1:`.
-    private static String inequality(String range) {
-        int equals = range.lastIndexOf('=');
-        String[] ends = range.substring(equals + 1).split(":", -1);
-        return (ends[0].isBlank() ? "" : ends[0].strip() + " < ")
-                + range.substring(0, equals).strip()
-                + (ends[1].isBlank() ? "" : " < " + ends[1].strip());
     }
 
     private static List<Binning> axes(Invocation call, List<String> names) {
@@ -173,41 +161,5 @@ public final class OpenPmdHistogram implements Command {
                         .endRow();
             }
         }
-    }
-
-    /// Bins without weight are white.
-    private static Figure figure(Invocation call, List<String> names, ParticleHistogram histogram, String subtitle) {
-        String title = FigureOutput.title(call, call.operand(1));
-        Caption caption = new Caption("particles per bin", "");
-        PlotAxis x = PlotAxis.ofEdges(
-                new Caption(names.getFirst(), histogram.unit(0)), histogram.binEdges(0), NumberTicks.REAL);
-        boolean log = call.has(LOG);
-        if (names.size() == 1) {
-            return Figure.ofBars(
-                    title, subtitle, x, caption, histogram.weights().toDoubleArray(), log);
-        }
-        PlotAxis y = PlotAxis.ofEdges(
-                new Caption(names.getLast(), histogram.unit(1)), histogram.binEdges(1), NumberTicks.REAL);
-        double[] weights = histogram.weights().transpose(1, 0).toDoubleArray();
-        double[] values = log
-                ? ValueSpan.logarithms(weights)
-                : Arrays.stream(weights)
-                        .map(weight -> weight == 0 ? Double.NaN : weight)
-                        .toArray();
-        ValueSpan span = ValueSpan.of(values);
-        ColourRange range = call.get(ColourRange.OPTION);
-        if (range == null) {
-            range = new ColourRange(log ? span.low() : Math.min(0, span.low()), span.high());
-        } else if (log) {
-            range = new ColourRange(Math.log10(range.low()), Math.log10(range.high()));
-        }
-        ColourBar bar = ColourBar.of(
-                caption,
-                ColourFlags.chosen(call, ColourMap.VIRIDIS),
-                range,
-                values,
-                log ? NumberTicks.POWERS : span.ticks());
-        return new Figure.Frame(title, subtitle, x, y, Double.NaN)
-                .around(bar.paint(values, 0xffffff), true, bar, List.of());
     }
 }

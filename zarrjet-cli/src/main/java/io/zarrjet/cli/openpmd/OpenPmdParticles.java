@@ -4,6 +4,7 @@ import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.output.CsvWriter;
 import io.zarrjet.cli.output.OutputFile;
+import io.zarrjet.cli.output.OutputFormat;
 import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.nd.ArraySource;
@@ -43,7 +44,7 @@ public final class OpenPmdParticles implements Command {
 
     @Override
     public int run(Invocation call) throws IOException {
-        boolean npy = OutputFile.format(call, "csv", "npy").equals("npy");
+        boolean npy = OutputFormat.byExtension(call, "csv", "npy").equals("npy");
         List<String> names =
                 Stream.of(call.operand(2).split(",", -1)).map(String::strip).toList();
         Range[] ranges = SeriesArguments.ranges(call);

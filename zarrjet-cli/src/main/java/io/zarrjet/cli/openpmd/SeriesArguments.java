@@ -61,7 +61,7 @@ final class SeriesArguments {
     }
 
     static Stream<String> selections(Invocation call) {
-        return call.all(SELECT).stream().flatMap(text -> Stream.of(text.split(",", -1)));
+        return call.has(SELECT) ? call.arguments().items(SELECT).stream() : Stream.empty();
     }
 
     static Range[] ranges(Invocation call) {

@@ -1,5 +1,7 @@
 package io.zarrjet.cli.output;
 
+import io.zarrjet.io.UrlSecrets;
+import java.io.File;
 import io.zarrjet.cli.command.FailureText;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.syntax.Option;
@@ -19,8 +21,8 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /// Where a command's bulk output goes. A file appears only once it is whole, so a failure keeps the old one.
 public final class OutputFile {
-    public static final Option<Path> OPTION = Option.<Path>of(
-                    "--output", "FILE", "The file to write, or - for standard output.", Path::of)
+    public static final Option<String> OPTION = Option.of(
+                    "--output", "FILE", "The file to write, or - for standard output.", OutputFile::requireName)
             .or("-o");
 
     private static final List<String> STANDARD_OUTPUT = List.of("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1");
@@ -31,36 +33,48 @@ public final class OutputFile {
         void writeTo(OutputStream out) throws IOException;
     }
 
+    private static String requireName(String name) {
+        if (name.isEmpty()) {
+            throw new IllegalArgumentException("the name is empty");
+        }
+        return name;
+    }
+
+    /// What follows `-o`, or `-` if that was not given.
+    public static String name(Invocation call) {
+        return call.get(OPTION, "-");
+    }
+
     public static boolean isStandardOutput(Invocation call) {
-        return STANDARD_OUTPUT.contains(call.get(OPTION, Path.of("-")).toString());
+        return STANDARD_OUTPUT.contains(name(call));
+    }
+
+    /// Whether values would be printed on a screen, where a progress bar would run into them.
+    public static boolean isScreen(Invocation call) {
+        return isStandardOutput(call) && call.terminal().outputIsTerminal();
+    }
+
+    /// Whether the output is standard output, a device or a pipe.
+    public static boolean isStream(Invocation call) {
+        return isStandardOutput(call) || (!name(call).contains("://") && isStream(Path.of(name(call))));
     }
 
     /// What follows the last dot of the file's name, in lower case, or the empty string.
     public static String extension(Invocation call) {
-        String name = String.valueOf(call.get(OPTION, Path.of("-")).getFileName());
+        String name = new File(UrlSecrets.hide(name(call))).getName();
         int dot = name.lastIndexOf('.');
         return dot < 0 ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
-    }
-
-    /// The format that the extension names, and without an extension the first one.
-    public static String format(Invocation call, String... formats) {
-        String extension = extension(call);
-        if (!extension.isEmpty() && !List.of(formats).contains(extension)) {
-            throw new IllegalArgumentException("the output's name must end in ." + String.join(" or .", formats));
-        }
-        return extension.isEmpty() ? formats[0] : extension;
     }
 
     /// Writes to the file that [#OPTION] names, or to standard output if that is `-` or was not given.
     ///
     /// @param binary whether to refuse a terminal
     public static void write(Invocation call, boolean binary, Content content) throws IOException {
-        write(call, call.get(OPTION, Path.of("-")).toString(), binary, content);
-    }
-
-    /// The same for a name that another option gave.
-    public static void write(Invocation call, String name, boolean binary, Content content) throws IOException {
-        if (STANDARD_OUTPUT.contains(name)) {
+        String name = name(call);
+        if (name.contains("://")) {
+            throw new IllegalArgumentException("only a Zarr can be stored at a URL; give -o the path of a file");
+        }
+        if (isStandardOutput(call)) {
             if (binary && call.terminal().outputIsTerminal()) {
                 throw new IllegalArgumentException("binary output needs -o FILE or a pipe");
             }
@@ -83,10 +97,13 @@ public final class OutputFile {
         return name.startsWith("/dev/fd")
                 || name.startsWith("/proc/self/fd")
                 || name.startsWith("/dev/stderr")
-                || (Files.exists(file) && !Files.isRegularFile(file));
+                || (Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file));
     }
 
     private static void replace(Path file, boolean sync, Content content) throws IOException {
+        if (Files.isDirectory(file)) {
+            throw new IOException(file + ": this is a folder; give -o the path of a file");
+        }
         boolean exists = Files.exists(file);
         Path target = exists ? file.toRealPath() : file.toAbsolutePath();
         boolean posix = target.getFileSystem().supportedFileAttributeViews().contains("posix");

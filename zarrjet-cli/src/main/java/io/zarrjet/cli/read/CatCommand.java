@@ -1,10 +1,11 @@
 package io.zarrjet.cli.read;
 
+import io.zarrjet.cli.output.OutputFormat;
 import io.zarrjet.ProgressListener;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
-import io.zarrjet.cli.command.VariableFlags;
+import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.cli.output.ArrayPrinter;
 import io.zarrjet.cli.output.CoordinateColumns;
 import io.zarrjet.cli.output.OutputFile;
@@ -22,23 +23,16 @@ import java.io.OutputStream;
 
 /// `zarrjet cat`.
 public final class CatCommand implements Command {
-    private static final Option<String> FORMAT = Option.choice(
-            "--format",
-            "The default follows the extension of FILE, and is otherwise text.",
-            "text",
-            "json",
-            "csv",
-            "npy",
-            "raw");
+    private static final Option<String> FORMAT = OutputFormat.option("text", "json", "csv", "npy", "raw");
 
     @Override
     public Syntax syntax() {
-        return VariableFlags.addTo(new Syntax("Print an array's values, or save them as JSON, CSV, .npy or raw bytes."))
+        return SelectionFlags.addTo(new Syntax("Print an array's values, or save them as JSON, CSV, .npy or raw bytes."))
                 .paragraph(
                         "Text and CSV have a line for each run along the last axis. Raw is little-endian, in C order.")
                 .paragraph(
                         "With --sel, CSV has a row for each element, with its coordinates. With --decode, times are dates, but stay counts in .npy and raw.")
-                .operand("PATH", "The array.")
+                .operand("PATH", "An array, in any format.")
                 .options(FORMAT, OutputFile.OPTION, SharedOptions.NO_SYNC)
                 .reads()
                 .example("zarrjet cat scan.zarr --slice '100, :4, :8'")
@@ -48,15 +42,12 @@ public final class CatCommand implements Command {
 
     @Override
     public int run(Invocation call) throws IOException {
-        String extension = OutputFile.extension(call);
-        String format = call.get(FORMAT, FORMAT.choices.contains(extension) ? extension : "text");
-        // A bar would run into the values.
-        boolean onScreen = OutputFile.isStandardOutput(call) && call.terminal().outputIsTerminal();
-        try (Variable variable = VariableFlags.open(call)) {
+        String format = OutputFormat.chosen(call, FORMAT);
+        try (Variable variable = SelectionFlags.open(call)) {
             ArraySource values = variable.values();
             try (ProgressDisplay progress = new ProgressDisplay(
                     call.terminal(), "Reading", values.dataType().itemSize())) {
-                ProgressListener shown = onScreen ? (_, _) -> {} : progress;
+                ProgressListener shown = OutputFile.isScreen(call) ? (_, _) -> {} : progress;
                 OutputFile.write(call, format.equals("npy") || format.equals("raw"), out -> {
                     switch (format) {
                         case "npy" -> Npy.write(values, new ProgressStream(out, values, shown));

@@ -4,7 +4,7 @@ import io.zarrjet.ProgressListener;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
-import io.zarrjet.cli.command.VariableFlags;
+import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.cli.draw.FigureOutput;
 import io.zarrjet.cli.image.ColourFlags;
 import io.zarrjet.cli.image.ColourRange;
@@ -33,15 +33,13 @@ import java.util.stream.IntStream;
 
 /// `zarrjet view`.
 public final class ViewCommand implements Command {
-    /// The most elements that are shown along a side.
-    private static final long SIDE = 2048;
+    
 
     @Override
     public Syntax syntax() {
-        return VariableFlags.addTo(new Syntax("Draw an array or image: a plain picture, a figure, or on the terminal."))
+        return SelectionFlags.addTo(new Syntax("Draw an array or image: a plain picture, a figure, or on the terminal."))
                 .paragraph("The plane lies along the selection's last two axes that are longer than 1, in the middle of"
-                        + " the others. A side of over " + SIDE
-                        + " elements is sampled. In a plain picture, NaN is magenta.")
+                        + " the others. A side of over " + MiddlePlane.SIDE + " elements is sampled. In a plain picture, NaN is magenta.")
                 .paragraph(
                         "A figure has a title, axes and units, and always shows physical values. One axis gives a line plot. An OME-Zarr image is drawn from the level that fits, with its channels blended. An .svg, and any option of figures, imply --figure.")
                 .operand("PATH", "An array of numbers, or an OME-Zarr image. Complex numbers are shown by magnitude.")
@@ -60,10 +58,10 @@ public final class ViewCommand implements Command {
         if (FigureFlags.askForFigure(call)) {
             return drawFigure(call);
         }
-        Path file = call.require(OutputFile.OPTION);
+        String file = call.require(OutputFile.OPTION);
         Variable opened;
         try {
-            opened = VariableFlags.open(call);
+            opened = SelectionFlags.open(call);
         } catch (NodeNotFoundException _) {
             // An image has no plain picture. For anything else, this fails too.
             return drawFigure(call);
@@ -71,7 +69,7 @@ public final class ViewCommand implements Command {
         try (Variable variable = opened) {
             ArraySource array = variable.values();
             PlaneImage.requireNumbers(array.dataType());
-            Plane plane = new Plane(array);
+            MiddlePlane plane = new MiddlePlane(array);
             PlaneImage image;
             try (ProgressDisplay progress = new ProgressDisplay(
                             call.terminal(), "Reading", array.dataType().itemSize());
@@ -93,46 +91,5 @@ public final class ViewCommand implements Command {
     private static int drawFigure(Invocation call) throws IOException {
         FigureOutput.write(call, Subjects.figure(call));
         return ExitStatus.OK;
-    }
-
-    /// The middle plane of a source.
-    private static final class Plane {
-        private final ArraySource source;
-        private final int down;
-        private final int across;
-        private final Region region;
-        private final long step;
-
-        Plane(ArraySource source) {
-            this.source = source;
-            long[] shape = source.shape();
-            if (shape.length < 2 || Region.ofShape(shape).isEmpty()) {
-                throw new IllegalArgumentException("there is no plane in the shape " + Arrays.toString(shape));
-            }
-            int[] axes = IntStream.range(0, shape.length)
-                    .boxed()
-                    .sorted(Comparator.comparing(axis -> shape[axis] > 1))
-                    .skip(shape.length - 2L)
-                    .mapToInt(axis -> axis)
-                    .sorted()
-                    .toArray();
-            down = axes[0];
-            across = axes[1];
-            long[] start = new long[shape.length];
-            long[] extents = new long[shape.length];
-            Arrays.setAll(start, axis -> axis == down || axis == across ? 0 : shape[axis] / 2);
-            Arrays.setAll(extents, axis -> axis == down || axis == across ? shape[axis] : 1);
-            region = Region.of(start, extents);
-            step = Math.ceilDiv(Math.max(shape[down], shape[across]), SIDE);
-        }
-
-        /// Every [#step]th element both ways. Chunks without one are not read.
-        NdArray sample(ProgressListener progress) {
-            Index[] indices = new Index[region.rank()];
-            Arrays.setAll(indices, axis -> Index.at(region.start(axis)));
-            indices[down] = Index.slice(null, null, step);
-            indices[across] = indices[down];
-            return Samples.read(source.select(Selection.of(indices)), progress);
-        }
     }
 }

@@ -1,11 +1,12 @@
 package io.zarrjet.cli.search;
 
+import io.zarrjet.cli.output.OutputFormat;
 import io.zarrjet.cf.Packing;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.command.PackedWarning;
-import io.zarrjet.cli.command.VariableFlags;
+import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.cli.output.OutputFile;
 import io.zarrjet.cli.syntax.NumberParsers;
 import io.zarrjet.cli.syntax.Option;
@@ -29,8 +30,7 @@ public final class FindCommand implements Command {
             Criterion::parse);
     private static final Option<Boolean> COUNT = Option.flag("--count", "Give only the number of hits.");
     private static final Option<Long> LIMIT = Option.of("--limit", "N", "Stop after N hits.", NumberParsers::integer);
-    private static final Option<String> FORMAT = Option.choice(
-            "--format", "The default follows the extension of FILE, and is otherwise text.", "text", "csv", "npy");
+    private static final Option<String> FORMAT = OutputFormat.option("text", "csv", "npy");
 
     @Override
     public Syntax syntax() {
@@ -39,9 +39,9 @@ public final class FindCommand implements Command {
                         + " numpy.argwhere gives them. Indices count from the start of the selection. With"
                         + " --sel, coordinates are shown too. With --decode, the condition is on physical values. After \"zarrjet"
                         + " index\", only the chunks that can hold a hit are read.")
-                .operand("PATH", "The array.")
+                .operand("PATH", "An array, in any format.")
                 .options(WHERE, COUNT, LIMIT);
-        return VariableFlags.addTo(own)
+        return SelectionFlags.addTo(own)
                 .options(SharedOptions.TRUST_INDEX, FORMAT, OutputFile.OPTION, SharedOptions.NO_SYNC)
                 .reads()
                 .example("zarrjet find scan.zarr --where '>5' --limit 10")
@@ -55,23 +55,19 @@ public final class FindCommand implements Command {
             throw new IllegalArgumentException("a condition is missing, such as --where '>5'");
         }
         Criterion criterion = call.require(WHERE);
-        String extension = OutputFile.extension(call);
-        String format = call.get(FORMAT, FORMAT.choices.contains(extension) ? extension : "text");
+        String format = OutputFormat.chosen(call, FORMAT);
         if (call.has(COUNT) && format.equals("npy")) {
             throw new IllegalArgumentException("--count gives a line of text, and no .npy file");
         }
-        try (Variable variable = VariableFlags.open(call);
+        try (Variable variable = SelectionFlags.open(call);
                 ProgressDisplay progress = new ProgressDisplay(call.terminal(), "Searching", 0)) {
             Search ofStored = Search.of(variable.stored(), criterion);
             PackedWarning.print(call, variable);
             Search quiet = (variable.isDecoded() ? ofStored.withPacking(packingOf(variable)) : ofStored)
                     .withLimit(call.get(LIMIT, Long.MAX_VALUE))
                     .withTrustIndex(call.has(SharedOptions.TRUST_INDEX))
-                    .withWarnings(warning -> call.terminal().printError("zarrjet: warning: " + warning));
-            // A bar would run into the hits.
-            boolean onScreen =
-                    OutputFile.isStandardOutput(call) && call.terminal().outputIsTerminal();
-            Search search = onScreen && !call.has(COUNT) ? quiet : quiet.withProgress(progress);
+                    .withWarnings(call::warn);
+            Search search = OutputFile.isScreen(call) && !call.has(COUNT) ? quiet : quiet.withProgress(progress);
             OutputFile.write(call, format.equals("npy"), out -> {
                 if (call.has(COUNT)) {
                     long count = search.count();

@@ -1,5 +1,6 @@
 package io.zarrjet.cli.search;
 
+import io.zarrjet.cli.command.WritableZarr;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
@@ -20,7 +21,7 @@ public final class IndexCommand implements Command {
 
     @Override
     public Syntax syntax() {
-        return new Syntax("Record each chunk's range of values, so that find reads only chunks that can hold a hit.")
+        return new Syntax("Record each chunk's range of values, so that find and stats read less.")
                 .paragraph("Any program may go on writing to the array: find notices, and reads what has changed."
                         + " A second run reads only that.")
                 .operand("PATH", "A Zarr array, or a group for all arrays of numbers under it.")
@@ -31,11 +32,8 @@ public final class IndexCommand implements Command {
 
     @Override
     public int run(Invocation call) {
-        try (ZarrNode root = Zarr.open(call.operand(0), call.writeOptions())) {
-            for (ZarrNode node : root instanceof ZarrGroup group ? group.walk().values() : List.of(root)) {
-                if (!(node instanceof ZarrArray array)) {
-                    continue;
-                }
+        try (ZarrNode root = WritableZarr.open(call.operand(0), call.writeOptions())) {
+            for (ZarrArray array : WritableZarr.arraysIn(root)) {
                 if (call.has(DELETE)) {
                     ChunkIndex.delete(array);
                 } else if (root instanceof ZarrGroup && !ChunkIndex.suits(array.dataType())) {
@@ -56,8 +54,7 @@ public final class IndexCommand implements Command {
         String unit = array.isSharded() ? "shard" : "chunk";
         call.println(array.location() + ": read " + done.read() + " of " + QuantityText.counted(done.stored(), unit));
         if (done.unsettled() > 0) {
-            call.terminal()
-                    .printError("zarrjet: warning: " + array.location() + ": every search will read the "
+            call.warn(array.location() + ": every search will read the "
                             + QuantityText.counted(done.unsettled(), unit)
                             + " that changed meanwhile, or had no version");
         }

@@ -51,12 +51,10 @@ public final class ServeCommand implements Command {
         PageSettings page = new PageSettings(call.operand(0), options, ServeCommand::writeCsv);
         try (OpenedSource source = Sources.open(call.operand(0), options);
                 SourceServer server =
-                        new SourceServer(source, page, host, port, call.all(CORS), text -> warn(call, text))) {
+                        new SourceServer(source, page, host, port, call.all(CORS), call::warn)) {
             call.warn(source.warnings());
             if (!server.isLoopback()) {
-                warn(
-                        call,
-                        "listening on " + host + " with no password: all who can reach this machine can read "
+                call.warn("listening on " + host + " with no password: all who can reach this machine can read "
                                 + source.location());
             }
             call.terminal().print(server.pageAddress() + "\n" + server.dataAddress() + "\n");
@@ -65,9 +63,7 @@ public final class ServeCommand implements Command {
         return ExitStatus.OK;
     }
 
-    private static void warn(Invocation call, String text) {
-        call.terminal().printError("zarrjet serve: warning: " + text);
-    }
+    
 
     static void writeCsv(Variable series, OutputStream out) {
         try {

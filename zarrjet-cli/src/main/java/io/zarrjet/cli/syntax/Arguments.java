@@ -11,8 +11,7 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /// A command's arguments, which picocli sorts into options and operands by the GNU rules: any order, `--name value`
-/// or
-/// `--name=value`, and `--` before operands that start with a dash.
+/// or `--name=value`, and `--` before operands that start with a dash.
 public final class Arguments {
     private final ParseResult parsed;
 
@@ -91,5 +90,10 @@ public final class Arguments {
             values.add(option.convert(text));
         }
         return values;
+    }
+
+    /// The items of an option that takes a list, as in `--vars a,b --vars c`.
+    public List<String> items(Option<String> option) {
+        return List.of(String.join(",", all(option)).strip().split("\\s*,\\s*", -1));
     }
 }

@@ -17,10 +17,8 @@ public final class CopyFlags {
     private static final Option<Compressor> COMPRESSOR =
             Option.of("--compressor", "NAME", "Such as zstd:3, blosc:lz4, gzip:5 or none.", Compressor::parse);
     private static final Option<String> FORMAT = Option.choice("--zarr-format", "The format to write.", "2", "3");
-    private static final Option<String> SLICE =
-            Option.text("--slice", "S", "Copy a part: in NumPy's notation, or by name as in time=0:100,level=3.");
     private static final Option<Long> MAX_MEMORY =
-            Option.of("--max-memory", "SIZE", "The limit on buffers. The default is 512M.", ByteSizes::parse);
+            SharedOptions.MAX_MEMORY.describedAs("SIZE", "The limit on buffers, such as 2G. The default is 512M.");
     private static final Option<String> SPILL = Option.text(
             "--spill", "FOLDER", "Where temporary data goes. The default is the destination, if that is a folder.");
     private static final Option<Boolean> REENCODE =
@@ -38,32 +36,29 @@ public final class CopyFlags {
     private CopyFlags() {}
 
     public static Syntax addTo(Syntax syntax) {
-        return SourceFlags.addTo(syntax.options(CHUNKS, SHARDS, COMPRESSOR, FORMAT, SLICE))
-                .options(CONSOLIDATE, MAX_MEMORY, SPILL)
-                .options(INDEX, REENCODE, RESUME, OVERWRITE, DRY_RUN)
-                .writes();
+        return addSharedTo(SourceFlags.addTo(syntax)).options(INDEX, REENCODE).writes();
     }
 
-    /// Adds those that a pyramid shares.
-    static Syntax addLayoutTo(Syntax syntax) {
-        return syntax.options(SLICE, CHUNKS, SHARDS, COMPRESSOR, FORMAT, CONSOLIDATE, MAX_MEMORY, SPILL)
-                .options(RESUME, OVERWRITE, DRY_RUN)
-                .writes();
+    /// Adds those that a pyramid has too.
+    static Syntax addSharedTo(Syntax syntax) {
+        return syntax.options(SharedOptions.SEL, SharedOptions.SLICE, SharedOptions.DECODE)
+                .options(CHUNKS, SHARDS, COMPRESSOR, FORMAT, CONSOLIDATE, MAX_MEMORY, SPILL)
+                .options(RESUME, OVERWRITE, DRY_RUN);
     }
 
     /// Adds those that suit a Zarr which a command computes.
     public static Syntax addResultTo(Syntax syntax) {
-        return syntax.options(CHUNKS, COMPRESSOR, FORMAT, OVERWRITE);
+        return syntax.options(CHUNKS, SHARDS, COMPRESSOR, FORMAT, OVERWRITE);
     }
 
     /// Whether any option of [#addResultTo] that describes a Zarr was given.
     public static boolean describeResult(Arguments arguments) {
-        return arguments.has(CHUNKS) || arguments.has(COMPRESSOR) || arguments.has(FORMAT);
+        return arguments.has(CHUNKS) || arguments.has(SHARDS) || arguments.has(COMPRESSOR) || arguments.has(FORMAT);
     }
 
     /// Refuses the options that an append cannot honour, since it keeps the destination's layout.
     public static void checkForAppend(Arguments arguments) {
-        for (Option<?> option : List.of(CHUNKS, SHARDS, COMPRESSOR, FORMAT, SLICE, SPILL, REENCODE, OVERWRITE)) {
+        for (Option<?> option : List.of(CHUNKS, SHARDS, COMPRESSOR, FORMAT, SharedOptions.SLICE, SPILL, REENCODE, OVERWRITE)) {
             if (arguments.has(option)) {
                 throw new IllegalArgumentException(option.name + " cannot be used with --append-dim");
             }
@@ -73,7 +68,7 @@ public final class CopyFlags {
     /// @param configured what holds for both stores where no option says otherwise
     public static CopyOptions options(Arguments arguments, StoreOptions configured) {
         CopyOptions options = resultOptions(arguments, configured);
-        return arguments.has(SLICE) ? options.withSlice(arguments.require(SLICE)) : options;
+        return arguments.has(SharedOptions.SLICE) ? options.withSlice(arguments.require(SharedOptions.SLICE).text) : options;
     }
 
     /// The same for a command that has applied `--slice` itself.

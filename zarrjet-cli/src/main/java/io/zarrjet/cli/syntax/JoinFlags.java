@@ -1,129 +1,81 @@
 package io.zarrjet.cli.syntax;
 
+import java.io.File;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.SourceRecipe;
 import io.zarrjet.copy.Sources;
 import io.zarrjet.io.NodeNotFoundException;
+import io.zarrjet.io.ZarrException;
 import io.zarrjet.join.Concatenation;
-import io.zarrjet.join.VariableSteps;
-import io.zarrjet.nd.DataType;
-import java.io.File;
+import io.zarrjet.store.StoreOptions;
 import java.util.List;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
-/// The options of a copy that join its sources, and choose their variables and type.
+/// The options that join several sources.
 public final class JoinFlags {
-    private static final List<DataType> NUMBERS = List.of(
-            DataType.BOOL,
-            DataType.INT8,
-            DataType.INT16,
-            DataType.INT32,
-            DataType.INT64,
-            DataType.UINT8,
-            DataType.UINT16,
-            DataType.UINT32,
-            DataType.UINT64,
-            DataType.FLOAT16,
-            DataType.BFLOAT16,
-            DataType.FLOAT32,
-            DataType.FLOAT64,
-            DataType.COMPLEX64,
-            DataType.COMPLEX128);
-
-    static final Option<String> CONCAT = Option.text(
+    public static final Option<String> CONCAT = Option.text(
             "--concat",
             "DIMENSION",
             "Join the sources in the order of this coordinate. Each may be a quoted pattern or @list.txt.");
+
     /// Only one machine appends, so [CopyFlags#addTo] leaves this out.
     public static final Option<String> APPEND_DIM = Option.text(
             "--append-dim", "DIMENSION", "Add the sources' steps to the end of the dataset at the destination.");
-    static final Option<SourceRecipe.Step> VARS = Option.of(
-            "--vars",
-            "A,B",
-            "Copy only these variables, with their coordinates and bounds.",
-            text -> VariableSteps.keeping(
-                    Stream.of(text.split(",", -1)).map(String::strip).toList()));
-    static final Option<DataType> DTYPE = Option.of(
-            "--dtype",
-            "TYPE",
-            "Cast the data, such as to float32. A value that does not fit is an error.",
-            JoinFlags::type);
-    static final Option<Boolean> CLIP =
-            Option.flag("--clip", "With --dtype: a value that does not fit becomes the nearest that does.");
 
     private JoinFlags() {}
 
-    private static DataType type(String name) {
-        for (DataType type : NUMBERS) {
-            if (type.toString().equalsIgnoreCase(name)) {
-                return type;
+    /// The sources as one.
+    ///
+    /// @param part what to take of each
+    static SourceRecipe joined(
+            Arguments arguments, List<String> sources, Function<String, SourceRecipe> part, ZarrOptions options) {
+        if (!arguments.has(CONCAT) && !arguments.has(APPEND_DIM)) {
+            if (sources.size() > 1) {
+                throw new IllegalArgumentException(
+                        "several sources need a dimension to be joined along, as in --concat time");
             }
+            return part.apply(sources.getFirst());
         }
-        throw new IllegalArgumentException("the types are " + NUMBERS.toString().replaceAll("[\\[\\]]", ""));
-    }
-
-    /// A format may take a pattern for one source, such as a stack of planes.
-    private static boolean opensAsOne(String pattern, ZarrOptions options) {
-        try {
-            Sources.open(pattern, options).close();
-            return true;
-        } catch (NodeNotFoundException e) {
-            return false;
-        }
-    }
-
-    /// The sources as one, with only the chosen variables.
-    static SourceRecipe joined(Arguments arguments, List<String> sources, ZarrOptions options) {
-        if (arguments.has(CLIP) && !arguments.has(DTYPE)) {
-            throw new IllegalArgumentException("--clip needs --dtype, as in --dtype uint8 --clip");
-        }
-        String dimension = dimension(arguments);
-        if (dimension == null && sources.size() > 1) {
-            throw new IllegalArgumentException(
-                    "several sources need a dimension to be joined along, as in --concat time");
-        }
-        if (dimension == null && standsForSeveral(sources.getFirst()) && !opensAsOne(sources.getFirst(), options)) {
-            throw new IllegalArgumentException(
-                    "a pattern or a list needs a dimension to be joined along, as in --concat time");
-        }
-        SourceRecipe.Step choice = arguments.has(VARS) ? arguments.require(VARS) : null;
-        List<SourceRecipe> parts = (dimension == null ? sources : Concatenation.expand(sources, options.store()))
-                .stream()
-                        .map(source -> choice == null
-                                ? SourceRecipe.of(source)
-                                : SourceRecipe.of(source).then(choice))
-                        .toList();
-        return dimension == null || (parts.size() == 1 && !arguments.has(CONCAT))
+        List<SourceRecipe> parts = Concatenation.expand(sources, options.store()).stream()
+                .map(part)
+                .toList();
+        return parts.size() == 1 && !arguments.has(CONCAT)
                 ? parts.getFirst()
-                : Concatenation.of(parts, dimension, options).recipe();
+                : Concatenation.of(parts, arguments.require(arguments.has(CONCAT) ? CONCAT : APPEND_DIM), options)
+                        .recipe();
     }
 
-    /// Whether it is a local pattern or list. A member of a file may have such a name, but not the file itself.
-    private static boolean standsForSeveral(String source) {
-        if (source.contains(":/") || !(source.startsWith("@") || source.contains("*"))) {
-            return false;
+    /// What to report when a source was not found. A local pattern or list that no format takes for one source, as
+    /// TIFF takes a stack of planes, was meant to be joined.
+    public static RuntimeException explain(NodeNotFoundException failure, Arguments arguments) {
+        if (arguments.has(CONCAT) || arguments.has(APPEND_DIM)) {
+            return failure;
         }
-        for (File path = new File(source); path != null; path = path.getParentFile()) {
-            if (path.exists()) {
-                return path.isDirectory() && !path.equals(new File(source));
+        for (String source : arguments.operands()) {
+            boolean failed = String.valueOf(failure.location()).endsWith(new File(source).getName());
+            if (failed && !source.contains(":/") && standsForOthers(source)) {
+                return new IllegalArgumentException(
+                        source + ": the files of a pattern or a list need a dimension to be joined along, as in"
+                                + " \"zarrjet copy FILES joined.zarr --concat time\"",
+                        failure);
             }
         }
-        return true;
+        return failure;
     }
 
-    private static @Nullable String dimension(Arguments arguments) {
-        if (arguments.has(CONCAT)) {
-            return arguments.require(CONCAT);
+    private static boolean standsForOthers(String source) {
+        try {
+            if (Concatenation.expand(List.of(source), StoreOptions.defaults()).equals(List.of(source))) {
+                return false;
+            }
+        } catch (ZarrException | IllegalArgumentException matchesNothing) {
+            return false;
         }
-        return arguments.has(APPEND_DIM) ? arguments.require(APPEND_DIM) : null;
-    }
-
-    static SourceRecipe cast(Arguments arguments, SourceRecipe recipe) {
-        if (!arguments.has(DTYPE)) {
-            return recipe;
+        try {
+            Sources.open(source).close();
+            return false;
+        } catch (ZarrException e) {
+            return e instanceof NodeNotFoundException;
         }
-        DataType type = arguments.require(DTYPE);
-        return recipe.then(arguments.has(CLIP) ? VariableSteps.castingClipped(type) : VariableSteps.casting(type));
     }
 }

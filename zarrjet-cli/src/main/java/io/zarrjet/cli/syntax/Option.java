@@ -53,6 +53,11 @@ public final class Option<T> {
         return new Option<>(name, letter, label, description, choices, converter);
     }
 
+    /// The same option, with other words in one command's help.
+    public Option<T> describedAs(String label, String description) {
+        return new Option<>(name, letter, label, description, choices, converter);
+    }
+
     T convert(String text) {
         if (!choices.isEmpty() && !choices.contains(text)) {
             throw new IllegalArgumentException(

@@ -43,7 +43,7 @@ public final class PyramidFlags {
     private PyramidFlags() {}
 
     public static Syntax addTo(Syntax syntax) {
-        return CopyFlags.addLayoutTo(syntax.options(LEVELS, FACTORS, SCALE, UNIT, AXES, METHOD, LABELS));
+        return CopyFlags.addSharedTo(syntax.options(LEVELS, FACTORS, SCALE, UNIT, AXES, METHOD, LABELS)).writes();
     }
 
     /// As [CopyFlags#options].

@@ -1,5 +1,6 @@
 package io.zarrjet.cli.syntax;
 
+import io.zarrjet.io.ByteSizes;
 import io.zarrjet.nd.Selection;
 import io.zarrjet.store.StoreOptions;
 
@@ -25,8 +26,21 @@ public final class SharedOptions {
             Option.flag("--fail-on-missing", "Fail on an absent chunk, instead of reading the fill value.");
     public static final Option<Boolean> APPEND =
             Option.flag("--append", "Append changed inner chunks to their shard, instead of replacing it.");
-    public static final Option<Selection> SLICE =
-            Option.of("--slice", "S", "The elements, in NumPy's notation, such as '100, :256, ::2'.", Selection::parse);
+    public static final Option<Boolean> JSON = Option.flag("--json", "Print JSON.");
+    public static final Option<Long> MAX_MEMORY = Option.of(
+            "--max-memory",
+            "SIZE",
+            "The limit on buffers, such as 2G. The default grows with the number of cores.",
+            SharedOptions::memory);
+    public static final Option<String> VARS =
+            Option.text("--vars", "A,B", "Of a group, take only these variables, with their coordinates and bounds.");
+    public static final Option<String> OVER =
+            Option.text("--over", "AXES", "The axes to reduce, by name or number, such as time or y,x or 0.");
+    public static final Option<SliceArgument> SLICE = Option.of(
+            "--slice",
+            "S",
+            "Select by position: in NumPy's notation, such as '100, :256, ::2', or by name, such as time=0:100.",
+            SliceArgument::new);
     public static final Option<String> SEL = Option.text(
             "--sel",
             "NAME=VALUE,...",
@@ -35,6 +49,14 @@ public final class SharedOptions {
             Option.flag("--decode", "Give physical values: missing ones become NaN, and packed ones are scaled.");
 
     private SharedOptions() {}
+
+    private static long memory(String text) {
+        long bytes = ByteSizes.parse(text);
+        if (bytes < 1) {
+            throw new IllegalArgumentException("the memory limit must be positive, not " + bytes);
+        }
+        return bytes;
+    }
 
     /// Applies the options that say how to reach a store.
     public static StoreOptions withAccess(StoreOptions base, Arguments arguments) {

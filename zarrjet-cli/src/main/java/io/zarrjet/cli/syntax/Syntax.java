@@ -62,7 +62,7 @@ public final class Syntax {
 
     /// Adds the options of a command that reads chunks.
     public Syntax reads() {
-        return options(SharedOptions.FAIL_ON_MISSING).opensStores();
+        return options(SharedOptions.MAX_MEMORY, SharedOptions.FAIL_ON_MISSING).opensStores();
     }
 
     /// Adds the options of a command that writes.

@@ -35,7 +35,7 @@ public final class ProgressDisplay implements ProgressListener, AutoCloseable {
         long scale = Math.max(1, unitBytes);
         if (bar == null && !silent && System.nanoTime() - start > DELAY_NANOS) {
             silent = !terminal.errorIsTerminal();
-            bar = silent ? null : Screen.show(this, done * scale, total * scale);
+            bar = silent ? null : BarLine.show(this, done * scale, total * scale);
         }
         if (bar != null) {
             bar.maxHint(total * scale).stepTo(done * scale);
@@ -60,11 +60,11 @@ public final class ProgressDisplay implements ProgressListener, AutoCloseable {
     }
 
     /// Draws over one line. It stands in for the library's own consumer, which would load a terminal driver.
-    private static final class Screen implements ProgressBarConsumer {
+    private static final class BarLine implements ProgressBarConsumer {
         private final Terminal terminal;
         private boolean closed;
 
-        private Screen(Terminal terminal) {
+        private BarLine(Terminal terminal) {
             this.terminal = terminal;
         }
 
@@ -75,7 +75,7 @@ public final class ProgressDisplay implements ProgressListener, AutoCloseable {
                     .startsFrom(done, Duration.ZERO)
                     .setStyle(ProgressBarStyle.ASCII)
                     .setUpdateIntervalMillis(200)
-                    .setConsumer(new Screen(progress.terminal))
+                    .setConsumer(new BarLine(progress.terminal))
                     .showSpeed();
             return (progress.unitBytes > 0 ? builder.setUnit(" MiB", 1 << 20) : builder).build();
         }

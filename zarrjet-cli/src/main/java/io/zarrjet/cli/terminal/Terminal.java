@@ -119,14 +119,17 @@ public final class Terminal {
         if (!ofProcess) {
             return false;
         }
-        try {
-            String device = Files.readSymbolicLink(Path.of("/proc/self/fd", Integer.toString(descriptor)))
-                    .toString();
-            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty") || device.equals("/dev/console");
-        } catch (IOException | UnsupportedOperationException e) {
-            Console console = System.console();
-            return console != null && console.isTerminal();
+        if (!Boolean.getBoolean("zarrjet.portable")) {
+            try {
+                String device = Files.readSymbolicLink(Path.of("/proc/self/fd", Integer.toString(descriptor)))
+                        .toString();
+                return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty") || device.equals("/dev/console");
+            } catch (IOException | UnsupportedOperationException _) {
+                // This is not Linux.
+            }
         }
+        Console console = System.console();
+        return console != null && console.isTerminal();
     }
 
     /// The text with JSON's escapes for control characters, line separators and changes of writing direction.

@@ -73,9 +73,7 @@ record AxisRoles(int up, int across, int channel, List<Integer> projected) {
             throw new IllegalArgumentException("--project needs --over AXIS, since there is no axis z");
         }
         String[] over = call.has(FigureFlags.OVER)
-                ? Stream.of(String.join(",", call.all(FigureFlags.OVER)).split(",", -1))
-                        .map(String::strip)
-                        .toArray(String[]::new)
+                ? call.arguments().items(FigureFlags.OVER).toArray(String[]::new)
                 : new String[] {"z"};
         // It refuses what is no axis, and lists those that there are.
         var _ = Reduce.of(variable).over(over);

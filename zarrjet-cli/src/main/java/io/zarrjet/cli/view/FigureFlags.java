@@ -1,5 +1,6 @@
 package io.zarrjet.cli.view;
 
+import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.draw.FigureOutput;
 import io.zarrjet.cli.output.OutputFile;
@@ -12,14 +13,14 @@ public final class FigureFlags {
     static final Option<String> PROJECT =
             Option.choice("--project", "Reduce along the axes of --over first.", "max", "mean", "min");
     static final Option<String> OVER =
-            Option.text("--over", "AXIS,...", "The axes to project along, by name or number. The default is z.");
+            SharedOptions.OVER.describedAs("AXES", "The axes to project along, by name or number. The default is z.");
     static final Option<Long> LEVEL = Option.of(
             "--level",
             "N",
             "An image's level, from 0 for the finest, instead of the one that fits.",
             NumberParsers::integer);
     static final Option<Boolean> LABELS =
-            Option.flag("--labels", "The values are the numbers of objects: give each a colour of its own.");
+            Option.flag("--as-labels", "The values are the numbers of objects: give each a colour of its own.");
 
     public static final List<Option<?>> ALL =
             List.of(FigureOutput.FIGURE, FigureOutput.TITLE, PROJECT, OVER, LEVEL, LABELS);

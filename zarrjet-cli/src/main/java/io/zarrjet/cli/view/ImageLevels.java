@@ -1,7 +1,7 @@
 package io.zarrjet.cli.view;
 
 import io.zarrjet.cli.command.Invocation;
-import io.zarrjet.cli.command.VariableFlags;
+import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.cli.draw.FigureOutput;
 import io.zarrjet.cli.image.PlaneImage;
 import io.zarrjet.copy.SourceNode;
@@ -42,7 +42,7 @@ final class ImageLevels {
 
     /// One level, in which the selection counts too.
     Subject only(int level) {
-        return subject(VariableFlags.select(call, whole(level)), level);
+        return subject(SelectionFlags.select(call, whole(level)), level);
     }
 
     /// The level that was asked for, or else the coarsest that gives a sharp picture.

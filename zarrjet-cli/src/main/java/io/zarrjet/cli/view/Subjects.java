@@ -1,7 +1,7 @@
 package io.zarrjet.cli.view;
 
 import io.zarrjet.cli.command.Invocation;
-import io.zarrjet.cli.command.VariableFlags;
+import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.cli.draw.FigureOutput;
 import io.zarrjet.cli.figure.Figure;
 import io.zarrjet.cli.image.PlaneImage;
@@ -90,7 +90,7 @@ public final class Subjects {
         Subject image = ImageVariables.ofArray(whole, title, isLabel);
         Subject subject = image != null ? image : new Subject(whole, title, null, isLabel, "");
         return subject.withVariable(
-                VariableFlags.select(call, subject.variable()).decoded());
+                SelectionFlags.select(call, subject.variable()).decoded());
     }
 
     private static String lastName(String location) {

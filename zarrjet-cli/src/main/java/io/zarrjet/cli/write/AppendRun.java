@@ -1,5 +1,6 @@
 package io.zarrjet.cli.write;
 
+import io.zarrjet.cli.command.WritableZarr;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
@@ -32,7 +33,7 @@ final class AppendRun {
                 ZarrGroup group = Zarr.openGroup(destination, writing)) {
             DatasetAppend append =
                     dry ? DatasetAppend.check(source, group, dimension) : DatasetAppend.run(source, group, dimension);
-            append.warnings().forEach(warning -> call.terminal().printError("zarrjet: warning: " + warning));
+            call.warn(append.warnings());
             if (dry) {
                 call.println(dimension + " grows from " + append.start() + " to " + (append.start() + append.count())
                         + " steps");
@@ -40,8 +41,8 @@ final class AppendRun {
                 group.consolidate();
             }
             if (!dry && call.has(CopyFlags.INDEX)) {
-                for (ZarrNode node : group.walk().values()) {
-                    if (node instanceof ZarrArray array && ChunkIndex.suits(array.dataType())) {
+                for (ZarrArray array : WritableZarr.arraysIn(group)) {
+ if ( ChunkIndex.suits(array.dataType())) {
                         ChunkIndex.update(array);
                     }
                 }

@@ -1,5 +1,6 @@
 package io.zarrjet.cli.write;
 
+import io.zarrjet.cli.command.WritableZarr;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrNode;
@@ -119,16 +120,10 @@ public final class AttrsCommand implements Command {
                 throw new IllegalArgumentException("--set would make " + setting.name + " a text; use --set-json");
             }
         }
-        try (OpenedSource source = Sources.open(call.operand(0), call.options())) {
-            if (source.root().zarr() == null) {
-                throw new UnsupportedFeatureException(source.format() + " cannot be changed; copy it to a Zarr first")
-                        .at(source.location());
-            }
-        }
-        try (ZarrNode node = Zarr.open(call.operand(0), call.writeOptions())) {
+        try (ZarrNode node = WritableZarr.open(call.operand(0), call.writeOptions())) {
             for (String name : removed) {
                 if (!node.attributes().containsKey(name)) {
-                    call.terminal().printError("zarrjet: warning: there is no attribute " + name + " to delete");
+                    call.warn("there is no attribute " + name + " to delete");
                 }
             }
             if (node instanceof ZarrArray array && named.contains(FILL)) {
@@ -145,8 +140,7 @@ public final class AttrsCommand implements Command {
             return;
         }
         if (array.zarrFormat() == 2 && array.metadata().get("fill_value") != null) {
-            call.terminal()
-                    .printError("zarrjet: warning: in Zarr v2 the array's fill value, and not " + FILL
+            call.warn("in Zarr v2 the array's fill value, and not " + FILL
                             + ", marks what is missing; missing_value adds a mark");
         } else if (array.zarrFormat() == 3
                 && array.dataType().kind() == DataType.Kind.FLOAT

@@ -1,5 +1,6 @@
 package io.zarrjet.cli.write;
 
+import io.zarrjet.cli.command.WritableZarr;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
@@ -18,7 +19,7 @@ public final class CompactCommand implements Command {
     @Override
     public Syntax syntax() {
         return new Syntax("Rewrite the shards that appends have left with dead bytes, without decoding.")
-                .operand("PATH", "An array, or a group for all arrays under it.")
+                .operand("PATH", "A Zarr array, or a group for all arrays under it.")
                 .writes()
                 .example("zarrjet compact scan.zarr");
     }
@@ -26,14 +27,13 @@ public final class CompactCommand implements Command {
     @Override
     public int run(Invocation call) {
         long freed = 0;
-        try (ZarrNode root = Zarr.open(call.operand(0), call.writeOptions());
+        try (ZarrNode root = WritableZarr.open(call.operand(0), call.writeOptions());
                 ProgressDisplay progress = new ProgressDisplay(call.terminal(), "Compacting", 0)) {
-            Collection<ZarrNode> nodes =
-                    root instanceof ZarrGroup group ? group.walk().values() : List.of(root);
+            List<ZarrArray> arrays = WritableZarr.arraysIn(root);
             long done = 0;
-            for (ZarrNode node : nodes) {
-                freed += node instanceof ZarrArray array ? array.compact() : 0;
-                progress.progressed(++done, nodes.size());
+            for (ZarrArray array : arrays) {
+                freed += array.compact();
+                progress.progressed(++done, arrays.size());
             }
         }
         call.println("Freed " + QuantityText.size((double) freed));

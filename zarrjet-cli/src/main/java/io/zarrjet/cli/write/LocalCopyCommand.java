@@ -20,14 +20,15 @@ import java.util.List;
 public final class LocalCopyCommand implements Command {
     @Override
     public Syntax syntax() {
-        return CopyFlags.addTo(new Syntax("Convert or rechunk an array or a hierarchy, under a memory limit."))
+        return CopyFlags.addTo(new Syntax("Convert anything to Zarr, rechunk it or join files, under a memory limit."))
                 .options(JoinFlags.APPEND_DIM)
                 .operand(
                         "SOURCE...",
                         "An array or a group, in any format; or several to join. The options for requests apply here alone.")
                 .operand("DESTINATION", "A folder, a zip file or a URL. What no option names is kept as in the source.")
                 .example("zarrjet copy old.zarr new.zarr --shards auto")
-                .example("zarrjet copy daily.zarr s3://bucket/series.zarr --chunks time=1000,lat=16,lon=16");
+                .example("zarrjet copy daily.zarr s3://bucket/series.zarr --chunks time=1000,lat=16,lon=16")
+.example("zarrjet copy 'winter/*.nc' winter.zarr --concat time");
     }
 
     @Override
@@ -47,7 +48,7 @@ public final class LocalCopyCommand implements Command {
             return AppendRun.run(call, source, operands.getLast(), options);
         }
         try (ZarrCopy copy = ZarrCopy.open(source, operands.getLast(), options.withCounters(call.counters()))) {
-            copy.warnings().forEach(warning -> call.terminal().printError("zarrjet: warning: " + warning));
+            call.warn(copy.warnings());
             if (call.has(CopyFlags.DRY_RUN)) {
                 print(copy.plan(), call);
                 return ExitStatus.OK;

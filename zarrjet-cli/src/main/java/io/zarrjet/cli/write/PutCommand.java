@@ -1,5 +1,10 @@
 package io.zarrjet.cli.write;
 
+import io.zarrjet.nd.DataType;
+import io.zarrjet.copy.SourceNode;
+import io.zarrjet.cf.Packing;
+import io.zarrjet.dataset.Variable;
+import io.zarrjet.cli.command.WritableZarr;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.cli.command.Command;
@@ -26,9 +31,9 @@ public final class PutCommand implements Command {
 
     @Override
     public Syntax syntax() {
-        return new Syntax("Write a NumPy file into an existing array.")
-                .operand("FILE.npy", "Values of the array's type. With fewer axes, they fill the array's last ones.")
-                .operand("PATH", "The array.")
+        return new Syntax("Write an array, such as a NumPy file, into a part of an existing Zarr array.")
+                .operand("SOURCE", "Values of the array's type, in any format. With fewer axes, they fill its last ones.")
+                .operand("PATH", "The Zarr array.")
                 .options(AT, SharedOptions.APPEND)
                 .writes()
                 .example("zarrjet put tile.npy scan.zarr --at 100,0,256");
@@ -36,18 +41,34 @@ public final class PutCommand implements Command {
 
     @Override
     public int run(Invocation call) {
-        try (Npy file = Npy.open(call.operand(0), call.options().store());
-                ZarrArray array = Zarr.openArray(call.operand(1), call.writeOptions());
+        try (Variable source = Variable.open(call.operand(0), call.options());
+                ZarrArray array = WritableZarr.openArray(call.operand(1), call.writeOptions());
                 ProgressDisplay progress = new ProgressDisplay(
-                        call.terminal(), "Writing", file.dataType().itemSize())) {
-            if (!file.dataType().equals(array.dataType())) {
-                throw new IllegalArgumentException(file.location() + " holds " + file.dataType() + ", but "
-                        + array.location() + " holds " + array.dataType());
-            }
+                        call.terminal(), "Writing", array.dataType().itemSize())) {
+            call.warn(source.warnings());
+            checkMeaning(source, array);
             long[] start = call.get(AT, new long[array.rank()]);
-            array.write(place(file.shape(), start, array.shape()), new ProgressSource(file, progress));
+            array.write(place(source.shape(), start, array.shape()), new ProgressSource(source.values(), progress));
         }
         return ExitStatus.OK;
+    }
+
+    /// Numbers that are not packed, as in a `.npy` file, are taken to be meant as the array stores them.
+    private static void checkMeaning(Variable source, ZarrArray array) {
+        DataType type = source.values().dataType();
+        if (!type.equals(array.dataType())) {
+            throw new IllegalArgumentException(
+                    source.location() + " holds " + type + ", but " + array.location() + " holds " + array.dataType());
+        }
+        Packing given = source.packing();
+        if (!given.isIdentity()) {
+            Packing wanted = Variable.of((SourceNode.Array) SourceNode.of(array), array.location())
+                    .packing();
+            if (!given.equals(wanted)) {
+                throw new IllegalArgumentException(source.location() + " is stored as " + given + ", but "
+                        + array.location() + " as " + wanted + ", so its numbers would change their meaning");
+            }
+        }
     }
 
     private static Selection place(long[] shape, long[] start, long[] bounds) {

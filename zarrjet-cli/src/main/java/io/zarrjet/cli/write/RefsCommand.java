@@ -1,5 +1,6 @@
 package io.zarrjet.cli.write;
 
+import io.zarrjet.cli.syntax.JoinFlags;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
@@ -16,16 +17,15 @@ import java.util.List;
 
 /// `zarrjet refs`.
 public final class RefsCommand implements Command {
-    private static final Option<String> CONCAT =
-            Option.text("--concat", "DIMENSION", "Join the files in the order of this coordinate.");
+    
 
     @Override
     public Syntax syntax() {
-        return new Syntax("Write references that make HDF5, netCDF or TIFF files one Zarr, without copying them.")
+        return new Syntax("Make HDF5, netCDF or TIFF files one Zarr by references, without copying them.")
                 .paragraph("The result is kerchunk's JSON, which every command and Python's fsspec open. The variables"
                         + " of several files are put side by side, and those that they share must be equal.")
                 .operand("FILE...", "The files, as paths, URLs, quoted patterns or @list.txt.")
-                .options(CONCAT, OutputFile.OPTION, SharedOptions.NO_SYNC)
+                .options(JoinFlags.CONCAT, OutputFile.OPTION, SharedOptions.NO_SYNC)
                 .opensStores()
                 .example("zarrjet refs diags/data_400.h5 -o step.json")
                 .example("zarrjet refs 'winter/*.nc' --concat time -o winter.json");
@@ -44,10 +44,10 @@ public final class RefsCommand implements Command {
                 call,
                 false,
                 out -> warnings.addAll(
-                        call.has(CONCAT)
-                                ? Kerchunk.writeJoined(files, call.require(CONCAT), options, out)
+                        call.has(JoinFlags.CONCAT)
+                                ? Kerchunk.writeJoined(files, call.require(JoinFlags.CONCAT), options, out)
                                 : Kerchunk.write(files, options, out)));
-        warnings.forEach(warning -> call.terminal().printError("zarrjet refs: " + warning));
+        call.warn(warnings);
         return ExitStatus.OK;
     }
 }

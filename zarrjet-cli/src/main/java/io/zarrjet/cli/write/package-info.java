@@ -1,2 +1,3 @@
-/// The commands that write: `copy`, `put` and `compact`. Imports no other package of commands.
+/// The commands that write: `copy`, `pyramid`, `refs`, `put`, `attrs` and `compact`. Imports no other package of
+/// commands.
 package io.zarrjet.cli.write;
