@@ -1,5 +1,6 @@
 package io.zarrjet.cli;
 
+import io.zarrjet.cli.terminal.ShellText;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.syntax.PicocliModels;
 import io.zarrjet.cli.syntax.Syntax;
@@ -13,6 +14,20 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /// The commands as a whole: their list, the version, and their tree for the completion script.
 final class CommandOverview {
+    private static final String ABOUT = """
+            Zarrjet converts, searches, reduces and shows large arrays. It writes Zarr, and also reads netCDF, HDF5,
+            TIFF, N5, .npy, Icechunk, kerchunk and openPMD: in folders, zip files, http(s)://, s3://, gs:// and az://.
+            """;
+    private static final String START = ABOUT + """
+
+            Start with one of these:
+              PROGRAM demo                     a whole job on made-up data, in a few seconds
+              PROGRAM info FILE                what is in a file or a folder of your own
+              PROGRAM serve FILE               look at it in the browser
+              PROGRAM copy FILE new.zarr       convert it to Zarr
+              PROGRAM --help                   all commands
+            """;
+
     private CommandOverview() {}
 
     /// Handles arguments that name no command.
@@ -31,7 +46,7 @@ final class CommandOverview {
         String family = inFamily ? args[0] + " " : "";
         int position = inFamily ? 1 : 0;
         if (args.length == position) {
-            terminal.printRawError(overview(family));
+            terminal.printRawError(inFamily ? overview(family) : START.replace("PROGRAM", ShellText.program()));
             return ExitStatus.MISUSED;
         }
         if (List.of("--help", "-h", "help").contains(args[position])) {
@@ -53,13 +68,16 @@ final class CommandOverview {
 
     private static String overview(String family) {
         StringBuilder text = new StringBuilder("Usage: zarrjet " + family + "COMMAND [ARGUMENTS]\n");
-        text.append(
-                "Reads and writes Zarr arrays in folders, zip files, http(s)://, s3://, gs:// and az://.\n\nCommands:\n");
+        text.append(family.isEmpty() ? ABOUT : "");
         List<String> names = namesUnder(family);
         int width = names.stream().mapToInt(String::length).max().orElse(0) + 2;
-        for (String name : names) {
-            text.append("  ").append(name).repeat(' ', width - name.length());
-            text.append(syntaxOf(name).summary).append('\n');
+        for (String[] job : CommandTable.JOBS) {
+            List<String> own = Stream.of(job).skip(1).filter(names::contains).toList();
+            text.append(own.isEmpty() ? "" : "\n" + job[0] + ":\n");
+            for (String name : own) {
+                text.append("  ").append(name).repeat(' ', width - name.length());
+                text.append(syntaxOf(name).summary).append('\n');
+            }
         }
         text.append("\n\"zarrjet COMMAND --help\" explains one, and \"zarrjet --version\" shows the version.\n");
         text.append("The exit status is 0, 1 for a failure or a difference, and 2 for misuse.\n\nExample:\n  ");

@@ -1,9 +1,11 @@
 package io.zarrjet.cli;
 
+import java.util.ArrayList;
+import java.util.List;
 import io.zarrjet.cli.bench.BenchRead;
 import io.zarrjet.cli.bench.BenchUpdate;
 import io.zarrjet.cli.bench.BenchWrite;
-import io.zarrjet.cli.bench.DemoCommand;
+import io.zarrjet.cli.demo.DemoCommand;
 import io.zarrjet.cli.check.DiffCommand;
 import io.zarrjet.cli.check.DigestCommand;
 import io.zarrjet.cli.check.VerifyCommand;
@@ -34,39 +36,31 @@ import org.jspecify.annotations.Nullable;
 
 /// The table of commands. A name has one word or two.
 final class CommandTable {
-    /// In the order of the help.
-    static final String[] NAMES = {
-        "info",
-        "cat",
-        "view",
-        "serve",
-        "explain",
-        "log",
-        "stats",
-        "reduce",
-        "find",
-        "index",
-        "digest",
-        "diff",
-        "verify",
-        "copy",
-        "pyramid",
-        "refs",
-        "put",
-        "attrs",
-        "compact",
-        "openpmd info",
-        "openpmd field",
-        "openpmd particles",
-        "openpmd histogram",
-        "bench read",
-        "bench write",
-        "bench update",
-        "demo",
-        "completion",
+    /// In the order of the help. Each row is a job, and then its commands.
+    static final String[][] JOBS = {
+        {"Look at data", "info", "cat", "view", "serve", "log"},
+        {"Compute and search", "stats", "reduce", "find", "index"},
+        {"Convert", "copy", "pyramid", "refs"},
+        {"Change a Zarr", "put", "attrs", "compact"},
+        {"Check", "diff", "digest", "verify"},
+        {"Analyse simulations", "openpmd info", "openpmd field", "openpmd particles", "openpmd histogram"},
+        {"Measure", "explain", "bench read", "bench write", "bench update"},
+        {"Get started", "demo", "completion"},
     };
 
+    static final String[] NAMES = names();
+
     private CommandTable() {}
+
+    private static String[] names() {
+        List<String> names = new ArrayList<>();
+        for (String[] job : JOBS) {
+            for (int i = 1; i < job.length; i++) {
+                names.add(job[i]);
+            }
+        }
+        return names.toArray(new String[0]);
+    }
 
     /// A switch, so that only the class of the called command is loaded.
     static @Nullable Command named(String name) {
@@ -97,7 +91,7 @@ final class CommandTable {
             case "bench read" -> new BenchRead();
             case "bench write" -> new BenchWrite();
             case "bench update" -> new BenchUpdate();
-            case "demo" -> new DemoCommand();
+            case "demo" -> new DemoCommand(Main::run);
             case "completion" -> new CompletionCommand();
             default -> null;
         };

@@ -1,13 +1,15 @@
 package io.zarrjet.cli;
 
+import java.lang.foreign.MemorySegment;
+import java.util.SplittableRandom;
 import io.zarrjet.ArrayBuilder;
 import io.zarrjet.Compressor;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrOptions;
-import io.zarrjet.cli.bench.DemoCommand;
-import io.zarrjet.cli.bench.TemporaryFolder;
+
+
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.terminal.Terminal;
 import io.zarrjet.nd.DataType;
@@ -53,7 +55,7 @@ public final class Training {
                 FolderServer server = new FolderServer(temporary.path())) {
             Training training = new Training(terminal, temporary.path());
             training.metadata();
-            try (NdArray volume = DemoCommand.volume(48, 256)) {
+            try (NdArray volume = volume(48, 256)) {
                 training.layouts(volume);
             }
             training.tiff();
@@ -207,7 +209,7 @@ public final class Training {
     private void dataset() {
         try (ZarrGroup group = Zarr.createGroup(
                         path("dataset"), ZarrOptions.readWrite().withSync(false));
-                NdArray packed = DemoCommand.volume(16, 256)) {
+                NdArray packed = volume(16, 256)) {
             Map<String, Object> packing = Map.of("scale_factor", 0.01, "add_offset", 270.0, "_FillValue", 1);
             variable(group, "t2m", packed.as(DataType.INT16), packing, "time", "lat", "lon");
             NdArray hours = NdArray.of(LongStream.range(0, 16).toArray(), 16);
@@ -274,7 +276,26 @@ public final class Training {
         command("cat", path("a.parq") + "/t", "--slice", "1, :4");
     }
 
-    private String path(String name) {
+        /// Concentric shells under noise, which compress about as well as a real scan.
+    private static NdArray volume(int planes, int side) {
+        NdArray volume = NdArray.allocate(DataType.UINT16, planes, side, side);
+        short[] plane = new short[side * side];
+        SplittableRandom noise = new SplittableRandom(1);
+        for (int z = 0; z < planes; z++) {
+            for (int y = 0; y < side; y++) {
+                int base = (z - planes / 2) * (z - planes / 2) + (y - side / 2) * (y - side / 2);
+                for (int x = 0; x < side; x++) {
+                    int shell = (base + (x - side / 2) * (x - side / 2)) >> 12;
+                    plane[y * side + x] = (short) (256 * shell + (noise.nextInt() & 15));
+                }
+            }
+            long size = 2L * plane.length;
+            MemorySegment.copy(MemorySegment.ofArray(plane), 0, volume.segment(), z * size, size);
+        }
+        return volume;
+    }
+
+ private String path(String name) {
         return folder.resolve(name).toString();
     }
 

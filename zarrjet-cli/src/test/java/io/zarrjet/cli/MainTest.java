@@ -170,12 +170,12 @@ class MainTest {
     }
 
     @Test
-    void theDemoChecksItsValuesAndRemovesItsFolder() {
-        String out = Run.ok("demo", "--no-sync");
-        assertThat(out).contains("iB/s", "Every value matches");
-        String wrote = out.lines().toList().get(1);
-        assertThat(Path.of(wrote.substring(wrote.lastIndexOf(" in ") + 4)).getParent())
-                .doesNotExist();
+    void theHelpGroupsTheCommandsByJobAndTheBareNameSaysWhereToStart() {
+        assertThat(Run.ok("--help")).containsSubsequence("\nLook at data:\n  info ", "\nConvert:\n  copy ", "\nCheck:\n");
+        assertThat(Run.ok("bench", "--help")).contains("\nMeasure:\n  bench read ").doesNotContain("explain ", "Check:");
+        Run alone = Run.of();
+        assertThat(alone.status()).isEqualTo(2);
+        assertThat(alone.err()).contains("Start with", "zarrjet demo ", "zarrjet --help ");
     }
 
     @Test

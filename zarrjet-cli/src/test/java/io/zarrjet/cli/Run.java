@@ -19,7 +19,23 @@ import java.util.stream.Stream;
 @SuppressWarnings("ArrayRecordComponent")
 record Run(int status, byte[] bytes, String err) {
     static Run of(Object... args) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        return into(new ByteArrayOutputStream(), args);
+    }
+
+    /// For a server, which gets Ctrl-C once it has printed its addresses.
+    static Run untilItPrints(Object... args) {
+        return into(
+                new ByteArrayOutputStream() {
+                    @Override
+                    public synchronized void write(byte[] bytes, int offset, int length) {
+                        super.write(bytes, offset, length);
+                        Thread.currentThread().interrupt();
+                    }
+                },
+                args);
+    }
+
+    private static Run into(ByteArrayOutputStream out, Object[] args) {
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int status = Main.run(
                 new Terminal(out, err, false),

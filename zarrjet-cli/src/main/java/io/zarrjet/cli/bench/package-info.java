@@ -1,2 +1,2 @@
-/// The commands that time the engine: `bench` and `demo`. Imports no other package of commands.
+/// The `bench` commands, which time the engine. Imports no other package of commands.
 package io.zarrjet.cli.bench;

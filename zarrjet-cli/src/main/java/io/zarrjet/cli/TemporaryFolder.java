@@ -1,4 +1,4 @@
-package io.zarrjet.cli.bench;
+package io.zarrjet.cli;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,8 +7,8 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /// A new folder, which closing removes with all that is in it.
-public record TemporaryFolder(Path path) implements AutoCloseable {
-    public static TemporaryFolder create() throws IOException {
+record TemporaryFolder(Path path) implements AutoCloseable {
+    static TemporaryFolder create() throws IOException {
         return new TemporaryFolder(Files.createTempDirectory("zarrjet-"));
     }
 
