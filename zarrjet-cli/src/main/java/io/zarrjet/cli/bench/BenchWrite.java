@@ -1,5 +1,6 @@
 package io.zarrjet.cli.bench;
 
+import io.zarrjet.cli.syntax.CopyFlags;
 import io.zarrjet.copy.Sources;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.Zarr;
@@ -17,8 +18,8 @@ public final class BenchWrite implements Command {
     public Syntax syntax() {
         return new Syntax("Time writing an array from memory, in one call.")
                 .operand("SOURCE", "An array in any format, which is loaded before the clock starts.")
-                .operand("DESTINATION", "Where to create an array of the same layout.")
-                .reads()
+                .operand("DESTINATION", "Where to create an array, in the same layout if the source is a Zarr.")
+                .options(CopyFlags.OVERWRITE).reads()
                 .writes()
                 .example("zarrjet bench write scan.zarr /tmp/out.zarr --no-sync");
     }
@@ -28,7 +29,7 @@ public final class BenchWrite implements Command {
         long elapsed;
         try (OpenedSource source = Sources.open(call.operand(0), call.options());
                 NdArray values = BenchRead.readAll(source.array());
-                ZarrArray destination = Zarr.newArrayLike(source.array()).options(call.writeOptions()).create(call.operand(1))) {
+                ZarrArray destination = Zarr.newArrayLike(source.format().startsWith("Zarr") ? source.array() : values).options(call.writeOptions()).overwrite(call.has(CopyFlags.OVERWRITE)).create(call.operand(1))) {
             long start = System.nanoTime();
             destination.write(values);
             elapsed = System.nanoTime() - start;

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class DiffCommand implements Command {
     @Override
     public Syntax syntax() {
-        return SelectionFlags.addWithVariablesTo(new Syntax("Compare values, whatever the layouts, and print the first difference."))
+        return SelectionFlags.addWithVariablesTo(new Syntax("Compare values, whatever the formats, and print the first difference."))
                 .paragraph("Elements are compared bit for bit. Equal values print nothing, and a difference gives"
                         + " status 1. Two groups are compared array by array. Attributes are not compared."
  + " What selects or decodes applies to both.")

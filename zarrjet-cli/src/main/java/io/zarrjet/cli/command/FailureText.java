@@ -1,5 +1,6 @@
 package io.zarrjet.cli.command;
 
+import io.zarrjet.io.NodeExistsException;
 import io.zarrjet.cli.terminal.Terminal;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -48,6 +49,8 @@ public final class FailureText {
             case UncheckedIOException e -> describe(Objects.requireNonNull(e.getCause()));
             case NoSuchFileException e -> e.getFile() + ": no such file or folder";
             case AccessDeniedException e -> e.getFile() + ": permission denied";
+            // The library cannot know how its caller is asked.
+            case NodeExistsException e -> e.getMessage().replace("ask to overwrite it", "add --overwrite to replace it");
             case OutOfMemoryError e -> "out of memory: " + e.getMessage();
             case NullPointerException _, ClassCastException _, Error _ -> "internal error: " + failure;
             default -> failure.getMessage() == null ? failure.toString() : failure.getMessage();

@@ -16,6 +16,15 @@ public final class WritableZarr {
     private WritableZarr() {}
 
     public static ZarrNode open(String location, ZarrOptions options) {
+        ZarrNode node = openZarr(location, options);
+        if (!node.store().traits().isWritable()) {
+            node.close();
+            throw new UnsupportedFeatureException("this store is read-only; copy it to a Zarr first").at(node.location());
+        }
+        return node;
+    }
+
+    private static ZarrNode openZarr(String location, ZarrOptions options) {
         try {
             return Zarr.open(location, options);
         } catch (NodeNotFoundException noZarr) {

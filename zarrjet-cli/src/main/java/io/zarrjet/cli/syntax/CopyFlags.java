@@ -29,7 +29,7 @@ public final class CopyFlags {
             Option.flag("--resume", "Finish an unfinished copy. Give the same options as before.");
     public static final Option<Boolean> INDEX =
             Option.flag("--index", "Give each array of numbers a chunk index, which speeds up find and stats.");
-    private static final Option<Boolean> OVERWRITE =
+    public static final Option<Boolean> OVERWRITE =
             Option.flag("--overwrite", "Delete an array, a group or an unfinished copy that is in the way.");
     public static final Option<Boolean> DRY_RUN = Option.flag("--dry-run", "Print the plan, and change nothing.");
 

@@ -31,7 +31,7 @@ public final class SharedOptions {
             "--max-memory",
             "SIZE",
             "The limit on buffers, such as 2G. The default grows with the number of cores.",
-            SharedOptions::memory);
+            ByteSizes::parse);
     public static final Option<String> VARS =
             Option.text("--vars", "A,B", "Of a group, take only these variables, with their coordinates and bounds.");
     public static final Option<String> OVER =
@@ -50,13 +50,7 @@ public final class SharedOptions {
 
     private SharedOptions() {}
 
-    private static long memory(String text) {
-        long bytes = ByteSizes.parse(text);
-        if (bytes < 1) {
-            throw new IllegalArgumentException("the memory limit must be positive, not " + bytes);
-        }
-        return bytes;
-    }
+    
 
     /// Applies the options that say how to reach a store.
     public static StoreOptions withAccess(StoreOptions base, Arguments arguments) {

@@ -31,7 +31,7 @@ public final class PutCommand implements Command {
 
     @Override
     public Syntax syntax() {
-        return new Syntax("Write an array, such as a NumPy file, into a part of an existing Zarr array.")
+        return new Syntax("Write an array, such as a NumPy file, into an existing Zarr array.")
                 .operand("SOURCE", "Values of the array's type, in any format. With fewer axes, they fill its last ones.")
                 .operand("PATH", "The Zarr array.")
                 .options(AT, SharedOptions.APPEND)
