@@ -78,7 +78,9 @@ Variable other = others.get(path);
                     equal = false;
                 }
             }
-            return equal && unread.isEmpty() ? ExitStatus.OK : ExitStatus.FAILED;
+            call.warn(left.warnings());
+ call.warn(right.warnings());
+ return equal && unread.isEmpty() ? ExitStatus.OK : ExitStatus.FAILED;
         }
     }
 

@@ -52,8 +52,8 @@ public final class DigestCommand implements Command {
             }
             for (Map.Entry<String, Variable> array : arrays.entrySet()) {
                 String name = array.getKey().isEmpty() ? shown : prefix + array.getKey();
-                status = Math.max(status, print(call, name, array.getValue().values()));
-            }
+                status = Math.max(status, print(call, name, array.getValue().values())); }
+ call.warn(source.warnings());
         } catch (NodeNotFoundException e) {
             return report(call, shown, JoinFlags.explain(e, call.arguments()));
         } catch (RuntimeException | OutOfMemoryError e) {

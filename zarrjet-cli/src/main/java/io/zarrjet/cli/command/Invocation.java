@@ -1,5 +1,7 @@
 package io.zarrjet.cli.command;
 
+import java.util.HashSet;
+import java.util.Set;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.cli.syntax.Arguments;
 import io.zarrjet.cli.syntax.Option;
@@ -15,7 +17,8 @@ public final class Invocation {
     private final Arguments arguments;
     private final Terminal terminal;
     private final Counters counters;
-    private long foreignReads;
+    private final Set<String> warned = new HashSet<>();
+ private long foreignReads;
     private long foreignBytes;
 
     public Invocation(Arguments arguments, Terminal terminal, Counters counters) {
@@ -72,9 +75,10 @@ public final class Invocation {
         terminal.printError("zarrjet: warning: " + warning);
     }
 
+    /// Prints those that no earlier list had. A source may learn of more while it is read, so ask it again at the end.
     public void warn(List<String> warnings) {
         for (String warning : warnings) {
-            warn(warning);
+            if (warned.add(warning)) { warn(warning); }
         }
     }
 

@@ -90,8 +90,9 @@ public final class ReduceCommand implements Command {
                 OutputFile.write(call, true, out -> Npy.write(result.values(), out));
             } else {
                 Variable shown = variable.isDecoded() ? result.variable().decoded() : result.variable();
-                OutputFile.write(call, false, out -> print(shown, format, out));
-            }
+                OutputFile.write(call, false, out -> print(shown, format, out)); }
+ progress.close();
+ call.warn(variable.warnings());
         }
         call.warn(warnings);
         return ExitStatus.OK;

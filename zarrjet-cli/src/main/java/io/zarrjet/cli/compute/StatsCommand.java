@@ -80,6 +80,7 @@ public final class StatsCommand implements Command {
         }
         try (Variable variable = opened) {
             StatsReport report = measure(call, variable);
+ call.warn(variable.warnings());
             if (call.has(SharedOptions.JSON)) {
                 call.println(ElementText.json(report.json()));
             } else {
@@ -119,9 +120,8 @@ public final class StatsCommand implements Command {
                         reports.put(path, measure(call, variable));
                     }
                 } catch (ZarrException e) {
-                    failures.put(path, e.at(variable.location()));
-                }
-            });
+                    failures.put(path, e.at(variable.location())); } });
+ call.warn(source.warnings());
         }
         if (call.has(SharedOptions.JSON)) {
             Map<String, Object> json = new TreeMap<>();

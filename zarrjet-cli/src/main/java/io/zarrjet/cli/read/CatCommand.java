@@ -56,10 +56,9 @@ public final class CatCommand implements Command {
                         case "json" -> new ArrayPrinter(variable, shown).json(out);
                         default -> new ArrayPrinter(variable, shown).text(out);
                     }
-                });
-            }
-        }
-        return ExitStatus.OK;
+                }); }
+ call.warn(variable.warnings()); }
+ return ExitStatus.OK;
     }
 
     private static void csv(Invocation call, Variable variable, ArrayPrinter printer, OutputStream out)

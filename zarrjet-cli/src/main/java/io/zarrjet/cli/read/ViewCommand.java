@@ -77,7 +77,8 @@ public final class ViewCommand implements Command {
                 image = new PlaneImage(
                         values, ColourFlags.chosen(call, ColourMap.VIRIDIS), call.get(ColourRange.OPTION));
             }
-            OutputFile.write(call, true, image::writePng);
+            call.warn(variable.warnings());
+ OutputFile.write(call, true, image::writePng);
             if (!OutputFile.isStandardOutput(call)) {
                 call.println(file + ": [" + plane.region + "]"
                         + (call.has(SharedOptions.SLICE) || call.has(SharedOptions.SEL) ? " of the selection" : "")

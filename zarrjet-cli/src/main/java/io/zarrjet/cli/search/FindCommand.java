@@ -81,8 +81,9 @@ public final class FindCommand implements Command {
                     new HitPrinter(variable, call.has(SharedOptions.SEL)).text(search, out);
                 }
             });
-        }
-        return ExitStatus.OK;
+ progress.close();
+ call.warn(variable.warnings()); }
+ return ExitStatus.OK;
     }
 
     /// xarray stores a missing time as the least int64, and no attribute says so.

@@ -55,7 +55,9 @@ public final class Subjects {
                             .read();
                 }
             }
-            return new FigureReader(call, ofArray(call, whole)).read();
+            Figure figure = new FigureReader(call, ofArray(call, whole)).read();
+ call.warn(whole.warnings());
+ return figure;
         }
     }
 

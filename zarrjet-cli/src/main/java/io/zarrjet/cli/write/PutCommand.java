@@ -45,10 +45,12 @@ public final class PutCommand implements Command {
                 ZarrArray array = WritableZarr.openArray(call.operand(1), call.writeOptions());
                 ProgressDisplay progress = new ProgressDisplay(
                         call.terminal(), "Writing", array.dataType().itemSize())) {
-            call.warn(source.warnings());
+            
             checkMeaning(source, array);
             long[] start = call.get(AT, new long[array.rank()]);
             array.write(place(source.shape(), start, array.shape()), new ProgressSource(source.values(), progress));
+ progress.close();
+ call.warn(source.warnings());
         }
         return ExitStatus.OK;
     }
