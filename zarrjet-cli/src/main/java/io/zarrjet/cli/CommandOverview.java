@@ -1,9 +1,9 @@
 package io.zarrjet.cli;
 
-import io.zarrjet.cli.terminal.ShellText;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.syntax.PicocliModels;
 import io.zarrjet.cli.syntax.Syntax;
+import io.zarrjet.cli.terminal.ShellText;
 import io.zarrjet.cli.terminal.Terminal;
 import java.util.Arrays;
 import java.util.List;

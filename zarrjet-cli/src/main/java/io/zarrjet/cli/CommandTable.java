@@ -1,17 +1,15 @@
 package io.zarrjet.cli;
 
-import java.util.ArrayList;
-import java.util.List;
 import io.zarrjet.cli.bench.BenchRead;
 import io.zarrjet.cli.bench.BenchUpdate;
 import io.zarrjet.cli.bench.BenchWrite;
-import io.zarrjet.cli.demo.DemoCommand;
 import io.zarrjet.cli.check.DiffCommand;
 import io.zarrjet.cli.check.DigestCommand;
 import io.zarrjet.cli.check.VerifyCommand;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.compute.ReduceCommand;
 import io.zarrjet.cli.compute.StatsCommand;
+import io.zarrjet.cli.demo.DemoCommand;
 import io.zarrjet.cli.info.ExplainCommand;
 import io.zarrjet.cli.info.InfoCommand;
 import io.zarrjet.cli.info.LogCommand;
@@ -32,6 +30,8 @@ import io.zarrjet.cli.write.LocalCopyCommand;
 import io.zarrjet.cli.write.PutCommand;
 import io.zarrjet.cli.write.PyramidCommand;
 import io.zarrjet.cli.write.RefsCommand;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// The table of commands. A name has one word or two.

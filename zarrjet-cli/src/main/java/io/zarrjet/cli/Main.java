@@ -1,17 +1,17 @@
 package io.zarrjet.cli;
 
-import io.zarrjet.cli.syntax.JoinFlags;
-import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.Zarr;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.FailureText;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.syntax.Arguments;
+import io.zarrjet.cli.syntax.JoinFlags;
 import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.cli.terminal.Terminal;
 import io.zarrjet.io.Counters;
+import io.zarrjet.io.NodeNotFoundException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

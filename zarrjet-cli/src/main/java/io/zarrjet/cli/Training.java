@@ -1,15 +1,11 @@
 package io.zarrjet.cli;
 
-import java.lang.foreign.MemorySegment;
-import java.util.SplittableRandom;
 import io.zarrjet.ArrayBuilder;
 import io.zarrjet.Compressor;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrOptions;
-
-
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.terminal.Terminal;
 import io.zarrjet.nd.DataType;
@@ -17,11 +13,13 @@ import io.zarrjet.nd.NdArray;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.zip.ZipEntry;
@@ -276,7 +274,7 @@ public final class Training {
         command("cat", path("a.parq") + "/t", "--slice", "1, :4");
     }
 
-        /// Concentric shells under noise, which compress about as well as a real scan.
+    /// Concentric shells under noise, which compress about as well as a real scan.
     private static NdArray volume(int planes, int side) {
         NdArray volume = NdArray.allocate(DataType.UINT16, planes, side, side);
         short[] plane = new short[side * side];
@@ -295,7 +293,7 @@ public final class Training {
         return volume;
     }
 
- private String path(String name) {
+    private String path(String name) {
         return folder.resolve(name).toString();
     }
 

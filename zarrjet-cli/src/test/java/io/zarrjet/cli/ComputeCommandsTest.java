@@ -133,7 +133,7 @@ class ComputeCommandsTest {
             reduce plain --over x                              | --op
             reduce plain --op mean --by month                  | has no axis of dates
             reduce plain --op mean --weights coslat            | has no axis of latitudes
-            reduce plain --op mean -o x.nc                     | try .npy, .csv or .zarr
+            reduce plain --op mean -o x.nc                     | the formats are text, json, csv, npy, zarr
             reduce g/a --op mean --by day --every day          | not both
             reduce g/words --op sum                            | such as float32 or int16
             stats g/words                                      | such as float32 or int16

@@ -1,8 +1,8 @@
 package io.zarrjet.cli;
 
-import io.zarrjet.nd.NdArray;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.zarrjet.nd.NdArray;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

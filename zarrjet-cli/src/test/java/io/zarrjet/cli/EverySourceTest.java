@@ -1,33 +1,42 @@
 package io.zarrjet.cli;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.testing.LoopbackServer;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/// Every command on the [SampleSources], on the disk (`~`) and over HTTP (`^`). In a line, `@` is the source, and `%` is
+/// Every command on the [SampleSources], on the disk (`~`) and over HTTP (`^`). In a line, `@` is the source, and `%`
+/// is
 /// a folder for results.
 class EverySourceTest {
     /// Groups with named axes, coordinates and packed values.
-    private static final List<String> DATASETS = List.of("~v2.zarr", "~v3.zarr", "^v3.zarr", "~v3.zip", "~3.nc", "~4.nc", "^4.nc", "~refs.json", "^refs.parq", "~repo", "^repo|icechunk://branch.main");
+    private static final List<String> DATASETS = List.of(
+            "~v2.zarr",
+            "~v3.zarr",
+            "^v3.zarr",
+            "~v3.zip",
+            "~3.nc",
+            "~4.nc",
+            "^4.nc",
+            "~refs.json",
+            "^refs.parq",
+            "~repo",
+            "^repo|icechunk://branch.main");
     /// The others with an array `t`. HTTP cannot list the members of N5.
     private static final List<String> BARE_GROUPS = List.of(
             "~plain.h5",
-            
             "~a.n5",
-            
             "^diags/data_0.h5/data/0/meshes",
             "~diags/data_%T.h5/data/0/meshes",
             "~series.json/data/0/meshes");
@@ -41,7 +50,7 @@ class EverySourceTest {
     Path results;
 
     /// So that one run shows all lines that go wrong.
- private final List<String> problems = new ArrayList<>();
+    private final List<String> problems = new ArrayList<>();
 
     private String source;
 
@@ -56,8 +65,6 @@ class EverySourceTest {
         server.close();
     }
 
-    
-
     static Stream<String> datasets() {
         return DATASETS.stream();
     }
@@ -67,8 +74,9 @@ class EverySourceTest {
     }
 
     static Stream<String> arrays() {
-        return Stream.concat(groups().map(group -> group + "/t"),
-                        Stream.of("~t.npy", "^t.npy", "~stack.tif", "^stack.ome.tif", "^a.n5/t", "~planes", "~planes/z*.tif"));
+        return Stream.concat(
+                groups().map(group -> group + "/t"),
+                Stream.of("~t.npy", "^t.npy", "~stack.tif", "^stack.ome.tif", "^a.n5/t", "~planes", "~planes/z*.tif"));
     }
 
     private Object[] words(String line) {
@@ -97,7 +105,12 @@ class EverySourceTest {
 
     private void fails(String line, int status, String message) {
         Run run = Run.of(words(line));
-        expect(run.status() == status && run.err().lines().count() == 1 && run.err().contains(message), line, run);
+        expect(
+                run.status() == status
+                        && run.err().lines().count() == 1
+                        && run.err().contains(message),
+                line,
+                run);
     }
 
     private void expect(boolean right, String line, Run run) {
@@ -108,7 +121,7 @@ class EverySourceTest {
 
     @AfterEach
     void nothingWentWrong() {
-        
+
         assertThat(problems).as(source).isEmpty();
     }
 
@@ -143,11 +156,10 @@ class EverySourceTest {
         ok("cat %copy.zarr --slice 0,0,:2", "0 0\n");
         ok("put @ %copy.zarr --no-sync");
         ok("diff %copy.zarr ~t.npy");
- ok("bench read @", "Decoded in");
+        ok("bench read @", "Decoded in");
         ok("bench read @ --read_all", "Decoded in");
         ok("bench write @ %written.zarr --no-sync");
         ok("diff %written.zarr ~t.npy");
-        
     }
 
     @ParameterizedTest
@@ -167,8 +179,8 @@ class EverySourceTest {
             fails(line, 1, "this is a group, not an array");
         }
         for (String line : List.of("info @/nil", "cat @/nil", "stats @/nil", "digest @/nil", "copy @/nil %no.zarr")) {
- fails(line, 1, "nil"); }
-        
+            fails(line, 1, "nil");
+        }
     }
 
     @ParameterizedTest
@@ -179,7 +191,9 @@ class EverySourceTest {
         ok("cat @/t --format json" + part, "[[[133.5, 136.0],", "[154.5, 157.0]]]");
         ok("explain @/t" + part, "Shape     [2, 3, 2]");
         ok("stats @/t --json" + part, "\"count\": 12", "\"min\": 133.5, \"max\": 157.0");
-        ok("stats @ --vars t --json" + part, "\"t\": " + ok("stats @/t --json" + part).strip());
+        ok(
+                "stats @ --vars t --json" + part,
+                "\"t\": " + ok("stats @/t --json" + part).strip());
         ok("reduce @/t --op max --format json" + part, "157.0");
         ok("find @/t --where >156" + part, "1,2,1\tz=30.0,y=30.0,x=50.0\t157.0\n");
         ok("view @/t -o %plane.png --no-sync" + part, "from 148.5 to 157.0");
@@ -191,7 +205,6 @@ class EverySourceTest {
         fails("info %part.zarr/u", 1, "/u");
         ok("pyramid @/t %image.zarr --levels 1 --sel y=10:30 --decode --no-sync");
         ok("cat %image.zarr/0 --slice 2,0,0", "133.5");
-        
     }
 
     @ParameterizedTest
@@ -199,12 +212,17 @@ class EverySourceTest {
     void whatChangesAZarrRefusesAnythingElseAndSaysWhy(String array) {
         source = array;
         if (!array.matches("~v[23]\\.(zarr|zip)/t")) {
-            for (String line : List.of(
-                    "index @", "compact @", "attrs @ --set a=b", "put ~t.npy @", "bench update @ --count 1")) {
-                fails(line, 1, array.matches(".(v[23]|repo|refs.parq).*") ? "read-only" : " cannot be changed; copy it to a Zarr first");
+            for (String line :
+                    List.of("index @", "compact @", "attrs @ --set a=b", "put ~t.npy @", "bench update @ --count 1")) {
+                fails(
+                        line,
+                        1,
+                        array.matches(".(v[23]|repo|refs.parq).*")
+                                ? "read-only"
+                                : " cannot be changed; copy it to a Zarr first");
             }
         }
-        
+
         ok("diff @ ~t.npy");
-}
+    }
 }

@@ -95,7 +95,7 @@ class MainTest {
                         "-"))
                 .isEqualTo("210\n");
         Path words = Files.writeString(folder.resolve("words"), "--help");
-        assertThat(Run.of("info", "@" + words).err()).contains("no Zarr");
+        assertThat(Run.of("info", "@" + words).err()).contains("the files of a pattern or a list");
         assertThat(Run.of("info", "").err()).contains("an argument is empty");
     }
 
@@ -171,8 +171,11 @@ class MainTest {
 
     @Test
     void theHelpGroupsTheCommandsByJobAndTheBareNameSaysWhereToStart() {
-        assertThat(Run.ok("--help")).containsSubsequence("\nLook at data:\n  info ", "\nConvert:\n  copy ", "\nCheck:\n");
-        assertThat(Run.ok("bench", "--help")).contains("\nMeasure:\n  bench read ").doesNotContain("explain ", "Check:");
+        assertThat(Run.ok("--help"))
+                .containsSubsequence("\nLook at data:\n  info ", "\nConvert:\n  copy ", "\nCheck:\n");
+        assertThat(Run.ok("bench", "--help"))
+                .contains("\nMeasure:\n  bench read ")
+                .doesNotContain("explain ", "Check:");
         Run alone = Run.of();
         assertThat(alone.status()).isEqualTo(2);
         assertThat(alone.err()).contains("Start with", "zarrjet demo ", "zarrjet --help ");

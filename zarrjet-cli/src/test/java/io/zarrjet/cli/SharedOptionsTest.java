@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,8 +46,8 @@ class SharedOptionsTest {
 
     private static List<String> commandsWith(String option) {
         return Stream.of(CommandTable.NAMES)
-                .filter(name -> CommandTable.named(name).syntax().options.stream()
-                        .anyMatch(each -> each.name.equals(option)))
+                .filter(name ->
+                        CommandTable.named(name).syntax().options.stream().anyMatch(each -> each.name.equals(option)))
                 .toList();
     }
 

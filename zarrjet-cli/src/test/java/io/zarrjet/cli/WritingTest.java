@@ -1,11 +1,11 @@
 package io.zarrjet.cli;
 
-import io.zarrjet.io.Counters;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.syntax.Arguments;
 import io.zarrjet.cli.terminal.Terminal;
+import io.zarrjet.io.Counters;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import java.io.IOException;
@@ -38,7 +38,10 @@ class WritingTest {
         for (String name : List.of("put", "compact", "verify", "copy", "bench write", "bench update", "demo")) {
             Arguments arguments = Arguments.parse(CommandTable.named(name).syntax(), "--single-writer");
             Terminal silent = new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), false);
-            assertThat(new Invocation(arguments, silent, Counters.create()).writeOptions().store().singleWriter())
+            assertThat(new Invocation(arguments, silent, Counters.create())
+                            .writeOptions()
+                            .store()
+                            .singleWriter())
                     .as(name)
                     .isTrue();
         }

@@ -1,11 +1,7 @@
 package io.zarrjet.cli.bench;
 
 import io.zarrjet.BlockWalk;
-import io.zarrjet.nd.ArraySource;
-import io.zarrjet.copy.Sources;
-import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.Chunks;
-import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
@@ -14,6 +10,9 @@ import io.zarrjet.cli.syntax.NumberParsers;
 import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.cli.terminal.QuantityText;
+import io.zarrjet.copy.OpenedSource;
+import io.zarrjet.copy.Sources;
+import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
 import java.util.Arrays;
@@ -93,7 +92,8 @@ public final class BenchRead implements Command {
                 .intersect(Region.ofShape(array.shape()))
                 .size();
         long bytes = Math.max(1, Math.multiplyExact(size, array.dataType().itemSize()));
-        int fitting = Math.clamp(DESTINATION_BUDGET / bytes, 1, array.store().traits().concurrency());
+        int fitting =
+                Math.clamp(DESTINATION_BUDGET / bytes, 1, array.store().traits().concurrency());
         int calls = call.get(CONCURRENT, fitting);
         if (calls > MAX_CALLS) {
             throw new IllegalArgumentException(CONCURRENT.name + " is at most " + MAX_CALLS);

@@ -1,12 +1,11 @@
 package io.zarrjet.cli.bench;
 
-import io.zarrjet.cli.command.WritableZarr;
 import io.zarrjet.Chunks;
-import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
+import io.zarrjet.cli.command.WritableZarr;
 import io.zarrjet.cli.syntax.NumberParsers;
 import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.syntax.SharedOptions;

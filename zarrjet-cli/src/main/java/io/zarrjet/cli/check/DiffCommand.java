@@ -1,17 +1,16 @@
 package io.zarrjet.cli.check;
 
-import io.zarrjet.dataset.Variable;
-import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
+import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.cli.output.ElementText;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.cli.terminal.ProgressDisplay;
 import io.zarrjet.cli.terminal.Terminal;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
-import io.zarrjet.copy.Sources;
+import io.zarrjet.dataset.Variable;
 import io.zarrjet.inspect.Difference;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.nd.ArraySource;
@@ -28,10 +27,11 @@ import org.jspecify.annotations.Nullable;
 public final class DiffCommand implements Command {
     @Override
     public Syntax syntax() {
-        return SelectionFlags.addWithVariablesTo(new Syntax("Compare values, whatever the formats, and print the first difference."))
+        return SelectionFlags.addWithVariablesTo(
+                        new Syntax("Compare values, whatever the formats, and print the first difference."))
                 .paragraph("Elements are compared bit for bit. Equal values print nothing, and a difference gives"
                         + " status 1. Two groups are compared array by array. Attributes are not compared."
- + " What selects or decodes applies to both.")
+                        + " What selects or decodes applies to both.")
                 .operand("A", "An array or a group, in any format.")
                 .operand("B", "Another.")
                 .reads()
@@ -59,7 +59,7 @@ public final class DiffCommand implements Command {
             boolean equal = true;
             for (String path : paths) {
                 Variable one = ones.get(path);
-Variable other = others.get(path);
+                Variable other = others.get(path);
                 String difference = null;
                 if (one != null && other != null) {
                     try {
@@ -79,8 +79,8 @@ Variable other = others.get(path);
                 }
             }
             call.warn(left.warnings());
- call.warn(right.warnings());
- return equal && unread.isEmpty() ? ExitStatus.OK : ExitStatus.FAILED;
+            call.warn(right.warnings());
+            return equal && unread.isEmpty() ? ExitStatus.OK : ExitStatus.FAILED;
         }
     }
 

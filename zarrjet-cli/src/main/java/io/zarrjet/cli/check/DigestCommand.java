@@ -1,31 +1,30 @@
 package io.zarrjet.cli.check;
 
-import io.zarrjet.cli.syntax.JoinFlags;
-import io.zarrjet.cli.terminal.Terminal;
-import io.zarrjet.nd.ArraySource;
-import io.zarrjet.io.NodeNotFoundException;
-import io.zarrjet.io.ZarrException;
-import java.util.TreeMap;
-import java.util.Map;
-import io.zarrjet.dataset.Variable;
-import io.zarrjet.cli.command.SelectionFlags;
-import io.zarrjet.ZarrOptions;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.FailureText;
 import io.zarrjet.cli.command.Invocation;
+import io.zarrjet.cli.command.SelectionFlags;
+import io.zarrjet.cli.syntax.JoinFlags;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.cli.terminal.ProgressDisplay;
+import io.zarrjet.cli.terminal.Terminal;
 import io.zarrjet.copy.OpenedSource;
-import io.zarrjet.copy.Sources;
+import io.zarrjet.dataset.Variable;
 import io.zarrjet.inspect.Digest;
+import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.UrlSecrets;
+import io.zarrjet.io.ZarrException;
+import io.zarrjet.nd.ArraySource;
+import java.util.Map;
+import java.util.TreeMap;
 
 /// `zarrjet digest`.
 public final class DigestCommand implements Command {
     @Override
     public Syntax syntax() {
-        return SelectionFlags.addWithVariablesTo(new Syntax("Print a SHA-256 of each array's values, which no layout or codec changes."))
+        return SelectionFlags.addWithVariablesTo(
+                        new Syntax("Print a SHA-256 of each array's values, which no layout or codec changes."))
                 .operand("PATH...", "Arrays or groups, in any format. If one fails, the rest go on.")
                 .reads()
                 .example("zarrjet digest scan.zarr s3://bucket/scan.zarr");
@@ -52,8 +51,9 @@ public final class DigestCommand implements Command {
             }
             for (Map.Entry<String, Variable> array : arrays.entrySet()) {
                 String name = array.getKey().isEmpty() ? shown : prefix + array.getKey();
-                status = Math.max(status, print(call, name, array.getValue().values())); }
- call.warn(source.warnings());
+                status = Math.max(status, print(call, name, array.getValue().values()));
+            }
+            call.warn(source.warnings());
         } catch (NodeNotFoundException e) {
             return report(call, shown, JoinFlags.explain(e, call.arguments()));
         } catch (RuntimeException | OutOfMemoryError e) {
@@ -67,8 +67,8 @@ public final class DigestCommand implements Command {
 
     private static int print(Invocation call, String name, ArraySource values) {
         String digest;
-        try (ProgressDisplay progress =
-                new ProgressDisplay(call.terminal(), "Hashing", values.dataType().itemSize())) {
+        try (ProgressDisplay progress = new ProgressDisplay(
+                call.terminal(), "Hashing", values.dataType().itemSize())) {
             digest = Digest.of(values, progress);
         } catch (RuntimeException | OutOfMemoryError e) {
             return report(call, name, e);

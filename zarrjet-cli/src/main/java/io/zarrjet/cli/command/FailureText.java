@@ -1,7 +1,7 @@
 package io.zarrjet.cli.command;
 
-import io.zarrjet.io.NodeExistsException;
 import io.zarrjet.cli.terminal.Terminal;
+import io.zarrjet.io.NodeExistsException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -50,7 +50,8 @@ public final class FailureText {
             case NoSuchFileException e -> e.getFile() + ": no such file or folder";
             case AccessDeniedException e -> e.getFile() + ": permission denied";
             // The library cannot know how its caller is asked.
-            case NodeExistsException e -> e.getMessage().replace("ask to overwrite it", "add --overwrite to replace it");
+            case NodeExistsException e ->
+                e.getMessage().replace("ask to overwrite it", "add --overwrite to replace it");
             case OutOfMemoryError e -> "out of memory: " + e.getMessage();
             case NullPointerException _, ClassCastException _, Error _ -> "internal error: " + failure;
             default -> failure.getMessage() == null ? failure.toString() : failure.getMessage();

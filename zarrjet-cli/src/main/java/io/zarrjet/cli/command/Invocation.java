@@ -1,7 +1,5 @@
 package io.zarrjet.cli.command;
 
-import java.util.HashSet;
-import java.util.Set;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.cli.syntax.Arguments;
 import io.zarrjet.cli.syntax.Option;
@@ -9,7 +7,9 @@ import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.terminal.Terminal;
 import io.zarrjet.io.Counters;
 import io.zarrjet.store.StoreOptions;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// One run of a command: its arguments, where it prints, and the library options that the common flags ask for.
@@ -18,12 +18,12 @@ public final class Invocation {
     private final Terminal terminal;
     private final Counters counters;
     private final Set<String> warned = new HashSet<>();
- private long foreignReads;
+    private long foreignReads;
     private long foreignBytes;
 
     public Invocation(Arguments arguments, Terminal terminal, Counters counters) {
- this.counters = counters;
- this.arguments = arguments;
+        this.counters = counters;
+        this.arguments = arguments;
         this.terminal = terminal;
     }
 
@@ -78,7 +78,9 @@ public final class Invocation {
     /// Prints those that no earlier list had. A source may learn of more while it is read, so ask it again at the end.
     public void warn(List<String> warnings) {
         for (String warning : warnings) {
-            if (warned.add(warning)) { warn(warning); }
+            if (warned.add(warning)) {
+                warn(warning);
+            }
         }
     }
 
@@ -109,7 +111,7 @@ public final class Invocation {
                 .withCounters(counters)
                 .withFailOnMissingChunks(has(SharedOptions.FAIL_ON_MISSING))
                 .withAppendToShards(has(SharedOptions.APPEND));
- return has(SharedOptions.MAX_MEMORY) ? options.withMemoryBudget(require(SharedOptions.MAX_MEMORY)) : options;
+        return has(SharedOptions.MAX_MEMORY) ? options.withMemoryBudget(require(SharedOptions.MAX_MEMORY)) : options;
     }
 
     public ZarrOptions writeOptions() {

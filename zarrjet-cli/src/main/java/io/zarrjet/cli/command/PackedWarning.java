@@ -10,7 +10,7 @@ public final class PackedWarning {
     public static void print(Invocation call, Variable variable) {
         if (!variable.isDecoded() && isPacked(variable)) {
             call.warn(variable.location() + " is stored as " + variable.packing()
-                            + "; add --decode for its physical values");
+                    + "; add --decode for its physical values");
         }
     }
 

@@ -19,7 +19,8 @@ public final class WritableZarr {
         ZarrNode node = openZarr(location, options);
         if (!node.store().traits().isWritable()) {
             node.close();
-            throw new UnsupportedFeatureException("this store is read-only; copy it to a Zarr first").at(node.location());
+            throw new UnsupportedFeatureException("this store is read-only; copy it to a Zarr first")
+                    .at(node.location());
         }
         return node;
     }

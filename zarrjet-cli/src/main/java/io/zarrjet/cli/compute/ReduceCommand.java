@@ -1,6 +1,5 @@
 package io.zarrjet.cli.compute;
 
-import io.zarrjet.cli.output.OutputFormat;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
@@ -9,6 +8,7 @@ import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.cli.output.ArrayPrinter;
 import io.zarrjet.cli.output.CoordinateColumns;
 import io.zarrjet.cli.output.OutputFile;
+import io.zarrjet.cli.output.OutputFormat;
 import io.zarrjet.cli.syntax.CopyFlags;
 import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.syntax.SharedOptions;
@@ -71,7 +71,8 @@ public final class ReduceCommand implements Command {
             throw new IllegalArgumentException("give --by or --every, not both");
         }
         if (!format.equals("zarr") && CopyFlags.describeResult(call.arguments())) {
-            throw new IllegalArgumentException("chunks, shards, a compressor and a format need a Zarr, as in -o result.zarr");
+            throw new IllegalArgumentException(
+                    "chunks, shards, a compressor and a format need a Zarr, as in -o result.zarr");
         }
         List<String> warnings = List.of();
         try (Variable variable = SelectionFlags.open(call);
@@ -80,19 +81,23 @@ public final class ReduceCommand implements Command {
                         "Reducing",
                         variable.source().values().dataType().itemSize())) {
             PackedWarning.print(call, variable);
-            Reduce reduce = OutputFile.isScreen(call) ? Reduce.of(variable) : Reduce.of(variable).withProgress(progress);
+            Reduce reduce = OutputFile.isScreen(call)
+                    ? Reduce.of(variable)
+                    : Reduce.of(variable).withProgress(progress);
             Reduced result = configure(reduce, call).to(aggregation);
             if (format.equals("zarr")) {
-                warnings = result.save(OutputFile.name(call),
+                warnings = result.save(
+                        OutputFile.name(call),
                         CopyFlags.resultOptions(call.arguments(), StoreOptions.defaults())
                                 .withCounters(call.counters()));
             } else if (format.equals("npy")) {
                 OutputFile.write(call, true, out -> Npy.write(result.values(), out));
             } else {
                 Variable shown = variable.isDecoded() ? result.variable().decoded() : result.variable();
-                OutputFile.write(call, false, out -> print(shown, format, out)); }
- progress.close();
- call.warn(variable.warnings());
+                OutputFile.write(call, false, out -> print(shown, format, out));
+            }
+            progress.close();
+            call.warn(variable.warnings());
         }
         call.warn(warnings);
         return ExitStatus.OK;
@@ -110,7 +115,8 @@ public final class ReduceCommand implements Command {
     }
 
     private static Reduce configure(Reduce all, Invocation call) {
-        Reduce reduce = call.has(SharedOptions.MAX_MEMORY) ? all.withMemoryBudget(call.require(SharedOptions.MAX_MEMORY)) : all;
+        Reduce reduce =
+                call.has(SharedOptions.MAX_MEMORY) ? all.withMemoryBudget(call.require(SharedOptions.MAX_MEMORY)) : all;
         if (call.has(OVER)) {
             reduce = reduce.over(call.arguments().items(OVER).toArray(String[]::new));
         }

@@ -14,9 +14,6 @@ import io.zarrjet.cli.terminal.ProgressDisplay;
 import io.zarrjet.compute.Distribution;
 import io.zarrjet.compute.Reduce;
 import io.zarrjet.copy.OpenedSource;
-import io.zarrjet.copy.SourceNode;
-import io.zarrjet.copy.SourceRecipe;
-import io.zarrjet.dataset.Dataset;
 import io.zarrjet.dataset.Variable;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.ZarrException;
@@ -30,7 +27,7 @@ import java.util.TreeMap;
 
 /// `zarrjet stats`.
 public final class StatsCommand implements Command {
-    
+
     private static final Option<Integer> BINS = Option.of(
             "--bins",
             "N",
@@ -46,7 +43,8 @@ public final class StatsCommand implements Command {
 
     @Override
     public Syntax syntax() {
-        return SelectionFlags.addWithVariablesTo(new Syntax("Print the count, range, sum, mean and standard deviation of values."))
+        return SelectionFlags.addWithVariablesTo(
+                        new Syntax("Print the count, range, sum, mean and standard deviation of values."))
                 .paragraph("NaN is missing, and the deviation is that of the population.")
                 .operand("PATH", "An array, or a group, which gets a row for each numeric array.")
                 .options(BINS, QUANTILES, SharedOptions.JSON, SharedOptions.TRUST_INDEX)
@@ -75,12 +73,12 @@ public final class StatsCommand implements Command {
         try {
             opened = SelectionFlags.open(call);
         } catch (NodeNotFoundException notAnArray) {
-// If it is no group either, this fails too.
+            // If it is no group either, this fails too.
             return runOnGroup(call);
         }
         try (Variable variable = opened) {
             StatsReport report = measure(call, variable);
- call.warn(variable.warnings());
+            call.warn(variable.warnings());
             if (call.has(SharedOptions.JSON)) {
                 call.println(ElementText.json(report.json()));
             } else {
@@ -120,8 +118,10 @@ public final class StatsCommand implements Command {
                         reports.put(path, measure(call, variable));
                     }
                 } catch (ZarrException e) {
-                    failures.put(path, e.at(variable.location())); } });
- call.warn(source.warnings());
+                    failures.put(path, e.at(variable.location()));
+                }
+            });
+            call.warn(source.warnings());
         }
         if (call.has(SharedOptions.JSON)) {
             Map<String, Object> json = new TreeMap<>();

@@ -38,7 +38,9 @@ public final class DemoCommand implements Command {
     public Syntax syntax() {
         return new Syntax("Show a whole job on made-up data: from netCDF files to a Zarr and a map.")
                 .paragraph("It leaves about 40 MiB in the folder, to try other commands on.")
-                .operand("[FOLDER]", "A new or empty folder, or that of an earlier demo. The default is " + USUAL_FOLDER + ".")
+                .operand(
+                        "[FOLDER]",
+                        "A new or empty folder, or that of an earlier demo. The default is " + USUAL_FOLDER + ".")
                 .options(SharedOptions.NO_SYNC, SharedOptions.SINGLE_WRITER)
                 .example("zarrjet demo");
     }
@@ -57,7 +59,9 @@ public final class DemoCommand implements Command {
         call.println("Try next.");
         job.suggest("The year at one place", "view ~year.zarr/t2m --sel lat=48,lon=12 --figure");
         job.suggest("Its monthly means as a table", "cat ~monthly.zarr/t2m --sel lat=48,lon=12 --format csv");
-        job.suggest("Some days and places above 310 K", "find ~year.zarr/t2m --decode --where >310 --sel time=2020-07 --limit 5");
+        job.suggest(
+                "Some days and places above 310 K",
+                "find ~year.zarr/t2m --decode --where >310 --sel time=2020-07 --limit 5");
         job.suggest("All of it in the browser", "serve ~year.zarr");
         job.suggest("All commands, for your own data", "--help");
         return ExitStatus.OK;
@@ -146,14 +150,15 @@ public final class DemoCommand implements Command {
             call.println("# " + purpose + ".");
             call.println("$ " + typed(line));
             String[] args = Stream.of(line.split(" ", -1))
-                    .flatMap(word -> word.equals(ALL_MONTHS) ? months.stream().map(Path::toString) : Stream.of(resolved(word)))
+                    .flatMap(word ->
+                            word.equals(ALL_MONTHS) ? months.stream().map(Path::toString) : Stream.of(resolved(word)))
                     .toArray(String[]::new);
             return runner.run(call.terminal(), call.counters(), args) == ExitStatus.OK;
         }
 
         void suggest(String result, String line) {
             call.println("  " + result + ":");
- call.println("    " + typed(line));
+            call.println("    " + typed(line));
         }
 
         private String resolved(String word) {
@@ -164,9 +169,10 @@ public final class DemoCommand implements Command {
             StringBuilder text = new StringBuilder(program);
             for (String word : line.split(" ", -1)) {
                 text.append(' ')
-                        .append(word.equals(ALL_MONTHS)
-                                ? ShellText.quoted(resolved("~downloads")) + "/*.nc"
-                                : ShellText.quoted(resolved(word)));
+                        .append(
+                                word.equals(ALL_MONTHS)
+                                        ? ShellText.quoted(resolved("~downloads")) + "/*.nc"
+                                        : ShellText.quoted(resolved(word)));
             }
             return text.toString();
         }

@@ -37,7 +37,8 @@ final class DemoNetcdf {
     }
 
     DemoNetcdf field(String name, Map<String, Object> attributes, byte[] shorts) {
-        variables.add(new Entry(name, SHORT, IntStream.range(0, axes.size()).boxed().toList(), attributes, shorts));
+        variables.add(
+                new Entry(name, SHORT, IntStream.range(0, axes.size()).boxed().toList(), attributes, shorts));
         return this;
     }
 

@@ -33,7 +33,8 @@ final class MadeUpYear {
                         + 0.45 * Math.sin(7 * y + 5 * z + 1) * Math.sin(8 * x - 3 * z)
                         + 0.15 * Math.sin(19 * x + 11 * y) * Math.sin(17 * z - 7 * y);
                 double land = Math.clamp(6 * (height - 0.15), 0, 1);
-                mean[row * COLUMNS + column] = 300 - 42 * z * z + land * (7 - 14 * z * z - 9 * Math.max(0, height - 0.6));
+                mean[row * COLUMNS + column] =
+                        300 - 42 * z * z + land * (7 - 14 * z * z - 9 * Math.max(0, height - 0.6));
                 season[row * COLUMNS + column] = z * (6 + 19 * land);
             }
         }

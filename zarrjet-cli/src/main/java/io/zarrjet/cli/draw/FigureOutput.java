@@ -53,8 +53,7 @@ public final class FigureOutput {
         layout.draw(canvas);
         OutputFile.write(call, canvas instanceof PngCanvas, canvas::writeTo);
         if (canvas instanceof PngCanvas png && !png.lacking().isEmpty()) {
-            call.warn("the font lacks \"" + png.lacking()
-                            + "\", which became boxes; an .svg keeps all text");
+            call.warn("the font lacks \"" + png.lacking() + "\", which became boxes; an .svg keeps all text");
         }
     }
 }

@@ -1,11 +1,11 @@
 package io.zarrjet.cli.info;
 
-import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.output.ElementText;
 import io.zarrjet.cli.syntax.Option;
+import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
@@ -13,7 +13,7 @@ import io.zarrjet.copy.Sources;
 
 /// `zarrjet info`.
 public final class InfoCommand implements Command {
-    
+
     private static final Option<Boolean> NO_LIST =
             Option.flag("--no-list", "Do not list an array's stored chunks, which takes long if there are millions.");
 

@@ -1,11 +1,10 @@
 package io.zarrjet.cli.info;
 
-import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.output.ElementText;
-import io.zarrjet.cli.syntax.Option;
+import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.icechunk.History;
 import io.zarrjet.icechunk.Revision;
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /// `zarrjet log`.
 public final class LogCommand implements Command {
-    
 
     @Override
     public Syntax syntax() {
@@ -34,7 +32,8 @@ public final class LogCommand implements Command {
     @Override
     public int run(Invocation call) {
         History history = History.of(call.operand(0), call.options().store());
-        history.revisions().forEach(revision -> call.println(call.has(SharedOptions.JSON) ? json(revision) : line(revision)));
+        history.revisions()
+                .forEach(revision -> call.println(call.has(SharedOptions.JSON) ? json(revision) : line(revision)));
         if (!history.isComplete()) {
             call.warn("this store cannot be listed, so only the branch main is shown");
         }

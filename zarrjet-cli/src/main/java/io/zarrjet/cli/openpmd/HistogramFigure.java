@@ -1,6 +1,5 @@
 package io.zarrjet.cli.openpmd;
 
-import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.draw.FigureOutput;
 import io.zarrjet.cli.figure.Caption;
@@ -11,26 +10,13 @@ import io.zarrjet.cli.figure.PlotAxis;
 import io.zarrjet.cli.figure.ValueSpan;
 import io.zarrjet.cli.image.ColourFlags;
 import io.zarrjet.cli.image.ColourRange;
-import io.zarrjet.cli.output.CsvWriter;
-import io.zarrjet.cli.output.OutputFile;
-import io.zarrjet.cli.output.OutputFormat;
-import io.zarrjet.cli.syntax.NumberParsers;
 import io.zarrjet.cli.syntax.Option;
-import io.zarrjet.cli.syntax.SharedOptions;
-import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.image.ColourMap;
-import io.zarrjet.npy.Npy;
-import io.zarrjet.openpmd.Binning;
 import io.zarrjet.openpmd.Iteration;
 import io.zarrjet.openpmd.ParticleHistogram;
-import io.zarrjet.openpmd.Range;
-import io.zarrjet.openpmd.Species;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
 /// The figure of a histogram of particles: bars for one quantity, and colours for two.
 final class HistogramFigure {
@@ -52,8 +38,8 @@ final class HistogramFigure {
             return Figure.ofBars(
                     title, subtitle, x, caption, histogram.weights().toDoubleArray(), log);
         }
-        PlotAxis y =
-                PlotAxis.ofEdges(new Caption(names.getLast(), histogram.unit(1)), histogram.binEdges(1), NumberTicks.REAL);
+        PlotAxis y = PlotAxis.ofEdges(
+                new Caption(names.getLast(), histogram.unit(1)), histogram.binEdges(1), NumberTicks.REAL);
         double[] weights = histogram.weights().transpose(1, 0).toDoubleArray();
         double[] values = log
                 ? ValueSpan.logarithms(weights)
@@ -85,5 +71,4 @@ final class HistogramFigure {
                 + range.substring(0, equals).strip()
                 + (ends[1].isBlank() ? "" : " < " + ends[1].strip());
     }
-
 }

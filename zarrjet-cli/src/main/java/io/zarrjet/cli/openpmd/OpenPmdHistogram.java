@@ -3,12 +3,6 @@ package io.zarrjet.cli.openpmd;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.draw.FigureOutput;
-import io.zarrjet.cli.figure.Caption;
-import io.zarrjet.cli.figure.ColourBar;
-import io.zarrjet.cli.figure.Figure;
-import io.zarrjet.cli.figure.NumberTicks;
-import io.zarrjet.cli.figure.PlotAxis;
-import io.zarrjet.cli.figure.ValueSpan;
 import io.zarrjet.cli.image.ColourFlags;
 import io.zarrjet.cli.image.ColourRange;
 import io.zarrjet.cli.output.CsvWriter;
@@ -18,7 +12,6 @@ import io.zarrjet.cli.syntax.NumberParsers;
 import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.syntax.Syntax;
-import io.zarrjet.image.ColourMap;
 import io.zarrjet.npy.Npy;
 import io.zarrjet.openpmd.Binning;
 import io.zarrjet.openpmd.Iteration;
@@ -28,7 +21,6 @@ import io.zarrjet.openpmd.Species;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -45,7 +37,6 @@ public final class OpenPmdHistogram implements Command {
             "--limits",
             "Q=LOW:HIGH",
             "The outer edges of a quantity's bins, instead of its least and greatest value. May be repeated.");
-    
 
     @Override
     public Syntax syntax() {

@@ -1,12 +1,12 @@
 package io.zarrjet.cli.output;
 
-import io.zarrjet.io.UrlSecrets;
-import java.io.File;
 import io.zarrjet.cli.command.FailureText;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.syntax.SharedOptions;
+import io.zarrjet.io.UrlSecrets;
 import java.io.BufferedOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;

@@ -1,6 +1,5 @@
 package io.zarrjet.cli.read;
 
-import io.zarrjet.cli.output.OutputFormat;
 import io.zarrjet.ProgressListener;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
@@ -9,6 +8,7 @@ import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.cli.output.ArrayPrinter;
 import io.zarrjet.cli.output.CoordinateColumns;
 import io.zarrjet.cli.output.OutputFile;
+import io.zarrjet.cli.output.OutputFormat;
 import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.syntax.Syntax;
@@ -27,7 +27,8 @@ public final class CatCommand implements Command {
 
     @Override
     public Syntax syntax() {
-        return SelectionFlags.addTo(new Syntax("Print an array's values, or save them as JSON, CSV, .npy or raw bytes."))
+        return SelectionFlags.addTo(
+                        new Syntax("Print an array's values, or save them as JSON, CSV, .npy or raw bytes."))
                 .paragraph(
                         "Text and CSV have a line for each run along the last axis. Raw is little-endian, in C order.")
                 .paragraph(
@@ -56,9 +57,11 @@ public final class CatCommand implements Command {
                         case "json" -> new ArrayPrinter(variable, shown).json(out);
                         default -> new ArrayPrinter(variable, shown).text(out);
                     }
-                }); }
- call.warn(variable.warnings()); }
- return ExitStatus.OK;
+                });
+            }
+            call.warn(variable.warnings());
+        }
+        return ExitStatus.OK;
     }
 
     private static void csv(Invocation call, Variable variable, ArrayPrinter printer, OutputStream out)

@@ -1,6 +1,5 @@
 package io.zarrjet.cli.read;
 
-import io.zarrjet.ProgressListener;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
@@ -15,31 +14,24 @@ import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.cli.terminal.ProgressDisplay;
 import io.zarrjet.cli.view.FigureFlags;
-import io.zarrjet.cli.view.Samples;
 import io.zarrjet.cli.view.Subjects;
 import io.zarrjet.dataset.Variable;
 import io.zarrjet.image.ColourMap;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.nd.ArraySource;
-import io.zarrjet.nd.Index;
 import io.zarrjet.nd.NdArray;
-import io.zarrjet.nd.Region;
-import io.zarrjet.nd.Selection;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.stream.IntStream;
 
 /// `zarrjet view`.
 public final class ViewCommand implements Command {
-    
 
     @Override
     public Syntax syntax() {
-        return SelectionFlags.addTo(new Syntax("Draw an array or image: a plain picture, a figure, or on the terminal."))
+        return SelectionFlags.addTo(
+                        new Syntax("Draw an array or image: a plain picture, a figure, or on the terminal."))
                 .paragraph("The plane lies along the selection's last two axes that are longer than 1, in the middle of"
-                        + " the others. A side of over " + MiddlePlane.SIDE + " elements is sampled. In a plain picture, NaN is magenta.")
+                        + " the others. A side of over " + MiddlePlane.SIDE
+                        + " elements is sampled. In a plain picture, NaN is magenta.")
                 .paragraph(
                         "A figure has a title, axes and units, and always shows physical values. One axis gives a line plot. An OME-Zarr image is drawn from the level that fits, with its channels blended. An .svg, and any option of figures, imply --figure.")
                 .operand("PATH", "An array of numbers, or an OME-Zarr image. Complex numbers are shown by magnitude.")
@@ -78,7 +70,7 @@ public final class ViewCommand implements Command {
                         values, ColourFlags.chosen(call, ColourMap.VIRIDIS), call.get(ColourRange.OPTION));
             }
             call.warn(variable.warnings());
- OutputFile.write(call, true, image::writePng);
+            OutputFile.write(call, true, image::writePng);
             if (!OutputFile.isStandardOutput(call)) {
                 call.println(file + ": [" + plane.region + "]"
                         + (call.has(SharedOptions.SLICE) || call.has(SharedOptions.SEL) ? " of the selection" : "")

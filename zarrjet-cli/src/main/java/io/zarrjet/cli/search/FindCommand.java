@@ -1,6 +1,5 @@
 package io.zarrjet.cli.search;
 
-import io.zarrjet.cli.output.OutputFormat;
 import io.zarrjet.cf.Packing;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
@@ -8,6 +7,7 @@ import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.command.PackedWarning;
 import io.zarrjet.cli.command.SelectionFlags;
 import io.zarrjet.cli.output.OutputFile;
+import io.zarrjet.cli.output.OutputFormat;
 import io.zarrjet.cli.syntax.NumberParsers;
 import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.syntax.SharedOptions;
@@ -81,9 +81,10 @@ public final class FindCommand implements Command {
                     new HitPrinter(variable, call.has(SharedOptions.SEL)).text(search, out);
                 }
             });
- progress.close();
- call.warn(variable.warnings()); }
- return ExitStatus.OK;
+            progress.close();
+            call.warn(variable.warnings());
+        }
+        return ExitStatus.OK;
     }
 
     /// xarray stores a missing time as the least int64, and no attribute says so.

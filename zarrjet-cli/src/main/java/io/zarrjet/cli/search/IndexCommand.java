@@ -1,19 +1,17 @@
 package io.zarrjet.cli.search;
 
-import io.zarrjet.cli.command.WritableZarr;
-import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrNode;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
+import io.zarrjet.cli.command.WritableZarr;
 import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.cli.terminal.ProgressDisplay;
 import io.zarrjet.cli.terminal.QuantityText;
 import io.zarrjet.search.ChunkIndex;
-import java.util.List;
 
 /// `zarrjet index`.
 public final class IndexCommand implements Command {
@@ -55,8 +53,8 @@ public final class IndexCommand implements Command {
         call.println(array.location() + ": read " + done.read() + " of " + QuantityText.counted(done.stored(), unit));
         if (done.unsettled() > 0) {
             call.warn(array.location() + ": every search will read the "
-                            + QuantityText.counted(done.unsettled(), unit)
-                            + " that changed meanwhile, or had no version");
+                    + QuantityText.counted(done.unsettled(), unit)
+                    + " that changed meanwhile, or had no version");
         }
     }
 }

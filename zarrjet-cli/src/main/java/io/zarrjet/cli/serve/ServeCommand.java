@@ -50,20 +50,17 @@ public final class ServeCommand implements Command {
         ZarrOptions options = call.options().withCache(ChunkCache.ofBytes(cacheBytes));
         PageSettings page = new PageSettings(call.operand(0), options, ServeCommand::writeCsv);
         try (OpenedSource source = Sources.open(call.operand(0), options);
-                SourceServer server =
-                        new SourceServer(source, page, host, port, call.all(CORS), call::warn)) {
+                SourceServer server = new SourceServer(source, page, host, port, call.all(CORS), call::warn)) {
             call.warn(source.warnings());
             if (!server.isLoopback()) {
                 call.warn("listening on " + host + " with no password: all who can reach this machine can read "
-                                + source.location());
+                        + source.location());
             }
             call.terminal().print(server.pageAddress() + "\n" + server.dataAddress() + "\n");
             awaitInterrupt();
         }
         return ExitStatus.OK;
     }
-
-    
 
     static void writeCsv(Variable series, OutputStream out) {
         try {

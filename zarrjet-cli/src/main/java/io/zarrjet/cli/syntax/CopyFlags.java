@@ -2,7 +2,6 @@ package io.zarrjet.cli.syntax;
 
 import io.zarrjet.Compressor;
 import io.zarrjet.copy.CopyOptions;
-import io.zarrjet.io.ByteSizes;
 import io.zarrjet.store.StoreOptions;
 import java.util.List;
 
@@ -58,7 +57,8 @@ public final class CopyFlags {
 
     /// Refuses the options that an append cannot honour, since it keeps the destination's layout.
     public static void checkForAppend(Arguments arguments) {
-        for (Option<?> option : List.of(CHUNKS, SHARDS, COMPRESSOR, FORMAT, SharedOptions.SLICE, SPILL, REENCODE, OVERWRITE)) {
+        for (Option<?> option :
+                List.of(CHUNKS, SHARDS, COMPRESSOR, FORMAT, SharedOptions.SLICE, SPILL, REENCODE, OVERWRITE)) {
             if (arguments.has(option)) {
                 throw new IllegalArgumentException(option.name + " cannot be used with --append-dim");
             }
@@ -68,7 +68,9 @@ public final class CopyFlags {
     /// @param configured what holds for both stores where no option says otherwise
     public static CopyOptions options(Arguments arguments, StoreOptions configured) {
         CopyOptions options = resultOptions(arguments, configured);
-        return arguments.has(SharedOptions.SLICE) ? options.withSlice(arguments.require(SharedOptions.SLICE).text) : options;
+        return arguments.has(SharedOptions.SLICE)
+                ? options.withSlice(arguments.require(SharedOptions.SLICE).text)
+                : options;
     }
 
     /// The same for a command that has applied `--slice` itself.

@@ -1,6 +1,5 @@
 package io.zarrjet.cli.syntax;
 
-import java.io.File;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.SourceRecipe;
 import io.zarrjet.copy.Sources;
@@ -8,6 +7,7 @@ import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.join.Concatenation;
 import io.zarrjet.store.StoreOptions;
+import java.io.File;
 import java.util.List;
 import java.util.function.Function;
 

@@ -43,7 +43,8 @@ public final class PyramidFlags {
     private PyramidFlags() {}
 
     public static Syntax addTo(Syntax syntax) {
-        return CopyFlags.addSharedTo(syntax.options(LEVELS, FACTORS, SCALE, UNIT, AXES, METHOD, LABELS)).writes();
+        return CopyFlags.addSharedTo(syntax.options(LEVELS, FACTORS, SCALE, UNIT, AXES, METHOD, LABELS))
+                .writes();
     }
 
     /// As [CopyFlags#options].

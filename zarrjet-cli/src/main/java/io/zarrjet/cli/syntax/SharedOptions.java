@@ -1,7 +1,6 @@
 package io.zarrjet.cli.syntax;
 
 import io.zarrjet.io.ByteSizes;
-import io.zarrjet.nd.Selection;
 import io.zarrjet.store.StoreOptions;
 
 /// The options that several commands share.
@@ -49,8 +48,6 @@ public final class SharedOptions {
             Option.flag("--decode", "Give physical values: missing ones become NaN, and packed ones are scaled.");
 
     private SharedOptions() {}
-
-    
 
     /// Applies the options that say how to reach a store.
     public static StoreOptions withAccess(StoreOptions base, Arguments arguments) {

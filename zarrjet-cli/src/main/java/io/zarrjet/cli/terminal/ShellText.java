@@ -45,7 +45,9 @@ public final class ShellText {
                     .getLocation()
                     .toURI());
             Path lib = jar.getParent();
-            for (Path above = lib != null && lib.endsWith("lib") ? lib : null; above != null; above = above.getParent()) {
+            for (Path above = lib != null && lib.endsWith("lib") ? lib : null;
+                    above != null;
+                    above = above.getParent()) {
                 if (Files.isRegularFile(above.resolve(NAME))) {
                     return above.resolve(NAME);
                 }

@@ -1,11 +1,11 @@
 package io.zarrjet.cli.view;
 
-import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.draw.FigureOutput;
 import io.zarrjet.cli.output.OutputFile;
 import io.zarrjet.cli.syntax.NumberParsers;
 import io.zarrjet.cli.syntax.Option;
+import io.zarrjet.cli.syntax.SharedOptions;
 import java.util.List;
 
 /// The options of `view` that only a figure has.

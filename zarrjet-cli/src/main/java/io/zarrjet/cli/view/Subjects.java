@@ -56,8 +56,8 @@ public final class Subjects {
                 }
             }
             Figure figure = new FigureReader(call, ofArray(call, whole)).read();
- call.warn(whole.warnings());
- return figure;
+            call.warn(whole.warnings());
+            return figure;
         }
     }
 

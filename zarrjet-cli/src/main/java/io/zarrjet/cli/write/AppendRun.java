@@ -1,13 +1,12 @@
 package io.zarrjet.cli.write;
 
-import io.zarrjet.cli.command.WritableZarr;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
-import io.zarrjet.ZarrNode;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
+import io.zarrjet.cli.command.WritableZarr;
 import io.zarrjet.cli.syntax.CopyFlags;
 import io.zarrjet.cli.syntax.JoinFlags;
 import io.zarrjet.copy.CopyOptions;
@@ -42,7 +41,7 @@ final class AppendRun {
             }
             if (!dry && call.has(CopyFlags.INDEX)) {
                 for (ZarrArray array : WritableZarr.arraysIn(group)) {
- if ( ChunkIndex.suits(array.dataType())) {
+                    if (ChunkIndex.suits(array.dataType())) {
                         ChunkIndex.update(array);
                     }
                 }

@@ -1,18 +1,16 @@
 package io.zarrjet.cli.write;
 
-import io.zarrjet.cli.command.WritableZarr;
-import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrNode;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
+import io.zarrjet.cli.command.WritableZarr;
 import io.zarrjet.cli.output.ElementText;
 import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.Sources;
-import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import java.util.Base64;
@@ -141,7 +139,7 @@ public final class AttrsCommand implements Command {
         }
         if (array.zarrFormat() == 2 && array.metadata().get("fill_value") != null) {
             call.warn("in Zarr v2 the array's fill value, and not " + FILL
-                            + ", marks what is missing; missing_value adds a mark");
+                    + ", marks what is missing; missing_value adds a mark");
         } else if (array.zarrFormat() == 3
                 && array.dataType().kind() == DataType.Kind.FLOAT
                 && changes.get(FILL) instanceof Number mark) {

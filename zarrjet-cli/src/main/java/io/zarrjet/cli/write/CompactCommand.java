@@ -1,17 +1,14 @@
 package io.zarrjet.cli.write;
 
-import io.zarrjet.cli.command.WritableZarr;
-import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
-import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrNode;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
+import io.zarrjet.cli.command.WritableZarr;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.cli.terminal.ProgressDisplay;
 import io.zarrjet.cli.terminal.QuantityText;
-import java.util.Collection;
 import java.util.List;
 
 /// `zarrjet compact`.

@@ -28,7 +28,7 @@ public final class LocalCopyCommand implements Command {
                 .operand("DESTINATION", "A folder, a zip file or a URL. What no option names is kept as in the source.")
                 .example("zarrjet copy old.zarr new.zarr --shards auto")
                 .example("zarrjet copy daily.zarr s3://bucket/series.zarr --chunks time=1000,lat=16,lon=16")
-.example("zarrjet copy 'winter/*.nc' winter.zarr --concat time");
+                .example("zarrjet copy 'winter/*.nc' winter.zarr --concat time");
     }
 
     @Override

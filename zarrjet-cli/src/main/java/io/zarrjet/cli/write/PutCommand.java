@@ -1,24 +1,22 @@
 package io.zarrjet.cli.write;
 
-import io.zarrjet.nd.DataType;
-import io.zarrjet.copy.SourceNode;
-import io.zarrjet.cf.Packing;
-import io.zarrjet.dataset.Variable;
-import io.zarrjet.cli.command.WritableZarr;
-import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
+import io.zarrjet.cf.Packing;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
+import io.zarrjet.cli.command.WritableZarr;
 import io.zarrjet.cli.syntax.NumberParsers;
 import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.cli.terminal.ProgressDisplay;
 import io.zarrjet.cli.terminal.ProgressSource;
+import io.zarrjet.copy.SourceNode;
+import io.zarrjet.dataset.Variable;
+import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.Index;
 import io.zarrjet.nd.Selection;
-import io.zarrjet.npy.Npy;
 import java.util.Arrays;
 
 /// `zarrjet put`.
@@ -32,7 +30,9 @@ public final class PutCommand implements Command {
     @Override
     public Syntax syntax() {
         return new Syntax("Write an array, such as a NumPy file, into an existing Zarr array.")
-                .operand("SOURCE", "Values of the array's type, in any format. With fewer axes, they fill its last ones.")
+                .operand(
+                        "SOURCE",
+                        "Values of the array's type, in any format. With fewer axes, they fill its last ones.")
                 .operand("PATH", "The Zarr array.")
                 .options(AT, SharedOptions.APPEND)
                 .writes()
@@ -45,12 +45,12 @@ public final class PutCommand implements Command {
                 ZarrArray array = WritableZarr.openArray(call.operand(1), call.writeOptions());
                 ProgressDisplay progress = new ProgressDisplay(
                         call.terminal(), "Writing", array.dataType().itemSize())) {
-            
+
             checkMeaning(source, array);
             long[] start = call.get(AT, new long[array.rank()]);
             array.write(place(source.shape(), start, array.shape()), new ProgressSource(source.values(), progress));
- progress.close();
- call.warn(source.warnings());
+            progress.close();
+            call.warn(source.warnings());
         }
         return ExitStatus.OK;
     }

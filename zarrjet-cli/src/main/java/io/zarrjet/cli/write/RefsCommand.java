@@ -1,12 +1,11 @@
 package io.zarrjet.cli.write;
 
-import io.zarrjet.cli.syntax.JoinFlags;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
 import io.zarrjet.cli.output.OutputFile;
-import io.zarrjet.cli.syntax.Option;
+import io.zarrjet.cli.syntax.JoinFlags;
 import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.join.Concatenation;
@@ -17,7 +16,6 @@ import java.util.List;
 
 /// `zarrjet refs`.
 public final class RefsCommand implements Command {
-    
 
     @Override
     public Syntax syntax() {
