@@ -15,7 +15,8 @@ import java.util.List;
 /// The command line of [CopyCommand]: the options of `zarrjet copy` or `zarrjet pyramid`, and two more.
 ///
 /// @param slots how many tasks a dry run takes the cluster to run at once
-record CopyArguments(SourceRecipe source, String destination, CopyOptions options, boolean dryRun, int slots) {
+record CopyArguments(
+        SourceRecipe source, String destination, CopyOptions options, boolean dryRun, int slots, Arguments given) {
     private static final Option<Integer> SLOTS =
             Option.of("--slots", "N", "For --dry-run: the tasks that the cluster runs at once.", NumberParsers::count);
 
@@ -61,6 +62,7 @@ record CopyArguments(SourceRecipe source, String destination, CopyOptions option
                 operands.getLast(),
                 options,
                 arguments.has(CopyFlags.DRY_RUN),
-                arguments.has(SLOTS) ? arguments.require(SLOTS) : 1);
+                arguments.has(SLOTS) ? arguments.require(SLOTS) : 1,
+                arguments);
     }
 }

@@ -1,6 +1,8 @@
 package io.zarrjet.spark;
 
+import io.zarrjet.cli.syntax.JoinFlags;
 import io.zarrjet.copy.ZarrCopy;
+import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.spark.internal.Settings;
 import io.zarrjet.store.StoreOptions;
@@ -41,6 +43,8 @@ public final class CopyCommand {
                     PlanText.lines(copy.plan(), arguments.slots()).forEach(line -> out.println(printable(line)));
                     return 0;
                 }
+            } catch (NodeNotFoundException e) {
+                throw JoinFlags.explain(e, arguments.given());
             }
             out.println(PlanText.of(copy(conf, arguments)));
             return 0;

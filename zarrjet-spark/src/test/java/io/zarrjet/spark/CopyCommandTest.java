@@ -66,6 +66,14 @@ class CopyCommandTest {
     }
 
     @Test
+    void aPatternThatIsNoStackAsksForADimension() {
+        Zarr.newArray(DataType.INT32, 4).create(folder.resolve("a1.zarr"));
+        assertThat(run(List.of(folder + "/a*.zarr", folder + "/b", "--dry-run")))
+                .isEqualTo(2);
+        assertThat(printed.toString(UTF_8)).contains("--concat time");
+    }
+
+    @Test
     void aHeaderGoesToTheSourceAlone() {
         Zarr.newArray(DataType.INT32, 4).create(folder.resolve("a"));
         try (LoopbackServer server = LoopbackServer.serving(folder)) {
