@@ -12,9 +12,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// Every command on the [SampleSources], on the disk (`~`) and over HTTP (`^`). In a line, `@` is the source, and `%`
 /// is
@@ -224,5 +227,55 @@ class EverySourceTest {
         }
 
         ok("diff @ ~t.npy");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"v2.zarr, 2", "v3.zarr, 3", "v3.zip, 3"})
+    void everyCommandChangesAZarr(String name, int format) {
+        source = "%" + name;
+        ok("copy ~4.nc @ --zarr-format " + format + " --no-sync");
+        ok("attrs @/t --set units=K --no-sync");
+        ok("attrs @/t", "\"units\": \"K\"");
+        ok("put ~4.nc/u @/t --no-sync");
+        ok("index @ --no-sync", "/t: read ");
+        ok("find @/t --where <0 --count", "30\n");
+        ok("compact @ --no-sync", "Freed");
+        ok("verify @ --repair --no-sync", ": 0 problems");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3.nc, /t", "4.nc, /t", "plain.h5, /t", "stack.tif, ''", "planes, ''"})
+    void referencesReadAsTheirFile(String name, String member) {
+        source = "~" + name;
+        ok("refs @ -o ~" + name + ".json --no-sync");
+        ok("digest ~" + name + ".json" + member, ok("digest ~t.npy").substring(0, 64));
+        fails("log @", 1, "Icechunk");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"~repo", "^repo", "~repo|icechunk://branch.main"})
+    void aRepositoryHasALog(String repository) {
+        source = repository;
+        ok("log @", "(branch.main)");
+        ok("log @ --json", "\"branches\": [\"main\"]");
+    }
+
+    @ParameterizedTest
+    @MethodSource("datasets")
+    void datasetsOfAnyFormatAreJoined(String dataset) {
+        source = dataset;
+        ok("copy ~3.nc %later.zarr --no-sync");
+        Run.store(results.resolve("z.zarr"), NdArray.of(new double[] {40, 50, 60, 70}, 4));
+        ok("put %z.zarr %later.zarr/z --no-sync");
+        ok("copy %later.zarr @ %joined.zarr --concat z --no-sync");
+        ok("cat %joined.zarr/t --slice 3:5,0,0", "91 1\n");
+    }
+
+    @Test
+    void aPyramidOfADecodedImageKeepsItsScale() {
+        source = "%image.zarr";
+        ok("pyramid ~t.npy @ --scale 3,0.5,0.5 --levels 1 --no-sync");
+        ok("pyramid @ %again.zarr --decode --levels 1 --no-sync");
+        ok("info %again.zarr", "pixels of [3, 0.5, 0.5]");
     }
 }
