@@ -10,3 +10,27 @@ word Java_io_zarrjet_io_memory_Trampoline_call(
     (void) type;
     return target ? ((function) target)(a, b, c, d, e, f, g) : 0;
 }
+
+// A JNI environment points at a table of functions, whose places the specification fixes.
+enum { GET_LONG_ARRAY_REGION = 204, GET_ARRAY_CRITICAL = 222, RELEASE_ARRAY_CRITICAL = 223, WITHOUT_COPYING_BACK = 2 };
+enum { WORDS = 10 };
+
+// Calls target(in, out, words). Each address counts from the first element of its Java array, unless that is null.
+// Returns 0, with an exception pending, if an array cannot be held.
+uint8_t Java_io_zarrjet_io_memory_Trampoline_callOnArrays(void ***env, void *type, word target, void *in_array, word in,
+                                                          void *out_array, word out, void *word_array) {
+  (void)type;
+  void *(*hold)(void *, void *, void *) = (*env)[GET_ARRAY_CRITICAL];
+  void (*release)(void *, void *, void *, int) = (*env)[RELEASE_ARRAY_CRITICAL];
+  void (*get_words)(void *, void *, int, int, word *) = (*env)[GET_LONG_ARRAY_REGION];
+  word words[WORDS];
+  get_words(env, word_array, 0, WORDS, words);
+  void *in_start = in_array ? hold(env, in_array, 0) : 0;
+  if (in_array && !in_start) return 0;
+  void *out_start = out_array ? hold(env, out_array, 0) : 0;
+  int is_held = !out_array || out_start;
+  if (is_held) ((function)target)((word)in_start + in, (word)out_start + out, (word)words, 0, 0, 0, 0);
+  if (out_start) release(env, out_array, out_start, 0);
+  if (in_start) release(env, in_array, in_start, WITHOUT_COPYING_BACK);
+  return is_held;
+}

@@ -1,6 +1,6 @@
 package io.zarrjet.engine;
 
-import io.zarrjet.codec.compress.ZstdCodec;
+import io.zarrjet.io.memory.Kernels;
 import io.zarrjet.io.json.JsonReader;
 import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.io.memory.Scratch;
@@ -74,7 +74,7 @@ public final class Preloader extends Thread {
                 if (exiting) {
                     return;
                 }
-                ZstdCodec.load();
+                var _ = Kernels.areReady();
             }
             Runtime.getRuntime().removeShutdownHook(hook);
             // The first use of each of these is slow too.

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Since 1.5.7, zstd scans each block for a place to split it, which is meant for files of mixed content. At the
 /// default level the scan takes much of the time, and an array's chunk may grow by it as well as shrink. So there it
-/// is turned off. `bench/sizes` compares what is stored with other programs.
+/// is turned off. The slow levels differ from level 1 only in their search for matches, so noise, which has none, gets
+/// level 1. `bench/sizes` compares what is stored with other programs.
 final class Libzstd {
     private static final MemorySegment @Nullable [] FUNCTIONS = Aircompressor.functions(
             "zstd",
@@ -66,6 +67,10 @@ final class Libzstd {
     private static final int CHECKSUM = 201;
 
     private static final int DEFAULT_LEVEL = 3;
+    /// Higher levels also find matches of three bytes, which the test for noise does not see.
+    private static final int LAST_LAZY_LEVEL = 12;
+    /// Beyond this, the table of that test would leave the cache.
+    private static final long MAX_NOISE_BYTES = 1 << 20;
 
     /// What follows is experimental in libzstd, as is a match finder of our own, so it is trusted only for the
     /// version that we checked.
@@ -75,6 +80,8 @@ final class Libzstd {
     private static final int SPLITTER = 1017;
 
     private static final int NO_SPLITTING = 1;
+    /// What the lazy levels choose.
+    private static final int THOROUGH_SPLITTING = 5;
 
     /// `ZSTD_c_repcodeResolution`: whether repeated distances from our finder get their short codes.
     private static final int REPEAT_CODES = 1016;
@@ -93,19 +100,20 @@ final class Libzstd {
     /// @param numberSize the size of the little-endian numbers that the input is likely to hold, or 0
     static long encode(int level, boolean checksum, int numberSize, MemorySegment in, MemorySegment out) {
         boolean usual = level == 0 || level == DEFAULT_LEVEL;
+        boolean noise = level > DEFAULT_LEVEL + 1 && level <= LAST_LAZY_LEVEL && in.byteSize() <= MAX_NOISE_BYTES && Kernels.isNoise(in);
         boolean ownFinder = usual && IS_CHECKED && MatchFinder.takes(in, numberSize);
         Context context = ENCODERS.take();
         long length = -1;
         try (MatchFinder finder = ownFinder ? new MatchFinder(in) : null) {
             if (IS_CHECKED) {
-                call(SET, context.address, SPLITTER, usual ? NO_SPLITTING : 0);
+                call(SET, context.address, SPLITTER, usual ? NO_SPLITTING : noise ? THOROUGH_SPLITTING : 0);
                 call(
                         SET_MATCH_FINDER,
                         context.address,
                         finder == null ? 0 : finder.state(),
                         finder == null ? 0 : Kernels.matchFinder());
             }
-            call(SET, context.address, LEVEL, level);
+            call(SET, context.address, LEVEL, noise ? 1 : level);
             call(SET, context.address, CHECKSUM, checksum ? 1 : 0);
             length = convert(COMPRESS, context, in, out);
         } finally {

@@ -1,5 +1,6 @@
 package io.zarrjet.codec.compress;
 
+import io.zarrjet.io.memory.Kernels;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
@@ -41,11 +42,6 @@ public final class ZstdCodec implements NumberAware, PrefixCodec {
         // Like the library, take a level beyond its range as the nearest one.
         int level = settings.integer("level", Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
         return new ZstdCodec(Math.clamp(level, MIN_LEVEL, MAX_LEVEL), settings.bool("checksum", false), 0);
-    }
-
-    /// Loads the C library, and ours with it, ahead of their first use.
-    public static void load() {
-        var _ = Libzstd.isAvailable();
     }
 
     /// Without a checksum.
@@ -100,6 +96,10 @@ public final class ZstdCodec implements NumberAware, PrefixCodec {
         if (in.byteSize() == 0) {
             throw new CorruptDataException("zstd data is empty");
         }
+        long length = Kernels.decodeZstd(in, out, out.byteSize());
+        if (length >= 0) {
+            return length;
+        }
         if (Libzstd.isAvailable()) {
             return Libzstd.decode(in, out);
         }
@@ -130,6 +130,10 @@ public final class ZstdCodec implements NumberAware, PrefixCodec {
 
     @Override
     public long decodePrefix(MemorySegment in, MemorySegment out, long wanted) {
+        long length = Kernels.decodeZstd(in, out, wanted);
+        if (length >= wanted) {
+            return length;
+        }
         return Libzstd.isAvailable() ? Libzstd.decodePrefix(in, out, wanted) : DECLINED;
     }
 

@@ -5,102 +5,35 @@ import java.lang.foreign.SymbolLookup;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/// The checked way into `kernels.c`, whose loops prefetch, use vectors, and need no warming up.
+/// The checked way into our C library, whose loops prefetch, use vectors, and need no warming up.
 ///
 /// A method that returns false has done nothing, and its caller does the job in Java: the memory is on the heap, the
 /// job does not suit the kernel, or the library was not built for this platform.
 public final class Kernels {
-    private static final int COPY_ROWS = 0;
-    private static final int GATHER_STRIP = 1;
-    private static final int SCATTER_STRIP = 2;
-    private static final int SHUFFLE = 3;
-    private static final int UNSHUFFLE = 4;
-    private static final int TRANSPOSE = 5;
-    private static final int IS_UNIFORM = 6;
-    private static final int FIND_MATCHES = 7;
-    private static final int PAIR_MEANS = 8;
-    private static final int ARE_VARIED = 9;
+    private static final int COPY_BOX = 0;
+    private static final int SHUFFLE = 1;
+    private static final int UNSHUFFLE = 2;
+    private static final int IS_UNIFORM = 3;
+    private static final int FIND_MATCHES = 4;
+    private static final int PAIR_MEANS = 5;
+    private static final int ARE_VARIED = 6;
+    private static final int ZSTD_DECODE = 7;
+    private static final int IS_NOISE = 8;
 
-    /// The processor prefetches within longer rows by itself.
-    private static final long MAX_ROW_BYTES = 4096;
-
-    private static final long MIN_ROWS = 8;
+    private static final boolean IS_ENABLED = Kernels.class.getModule().isNativeAccessEnabled();
     private static final int VECTOR = 16;
+    /// At least the size of the decoder in `zstd_decode.c`, which checks that.
+    private static final long DECODER_BYTES = 320 << 10;
 
     private Kernels() {}
 
-    /// Nothing is linked for a kernel's sake: a job that is large enough to gain has done that already.
+    /// A program that has not enabled native access gets the JVM's warning for a codec's sake, but not for a kernel's.
     public static boolean areReady() {
-        return Downcall.isLinked() && Library.FUNCTIONS != null;
+        return (IS_ENABLED || Downcall.isLinked()) && Library.FUNCTIONS != null;
     }
 
     private static boolean take(MemorySegment one, MemorySegment other) {
         return Segments.suitsC(one) && Segments.suitsC(other) && areReady();
-    }
-
-    public static boolean copyRows(Lines from, MemorySegment to, long offset, long stride) {
-        if (from.count() < MIN_ROWS || from.length() > MAX_ROW_BYTES || !take(from.memory(), to)) {
-            return false;
-        }
-        long target = new Lines(to, offset, stride, from.count(), from.length()).address();
-        call(
-                from.memory(),
-                to,
-                COPY_ROWS,
-                from.address(),
-                from.stride(),
-                target,
-                stride,
-                from.count(),
-                from.length(),
-                0);
-        return true;
-    }
-
-    /// Copies between rows of an array, which each have a part for every slot, and the slots.
-    public static boolean copyStrip(Lines rows, Lines slots, boolean gather) {
-        if (!take(rows.memory(), slots.memory())) {
-            return false;
-        }
-        long length = Math.min(rows.length() / slots.count(), slots.length() / rows.count());
-        MemorySegment in = gather ? rows.memory() : slots.memory();
-        MemorySegment out = gather ? slots.memory() : rows.memory();
-        int kernel = gather ? GATHER_STRIP : SCATTER_STRIP;
-        if (length > 0) {
-            call(
-                    in,
-                    out,
-                    kernel,
-                    rows.address(),
-                    rows.stride(),
-                    slots.address(),
-                    slots.stride(),
-                    rows.count(),
-                    length,
-                    slots.count());
-        }
-        return true;
-    }
-
-    /// Copies a plane from its columns to its rows. Elements have 1, 2, 4 or 8 bytes.
-    public static boolean transpose(Lines columns, MemorySegment to, long offset, long stride, int size) {
-        if (Integer.bitCount(size) != 1 || size > Long.BYTES || !take(columns.memory(), to)) {
-            return false;
-        }
-        long rows = columns.length() / size;
-        long target = new Lines(to, offset, stride, rows, Math.multiplyExact(columns.count(), size)).address();
-        call(
-                columns.memory(),
-                to,
-                TRANSPOSE,
-                columns.address(),
-                columns.stride(),
-                target,
-                stride,
-                rows,
-                columns.count(),
-                size);
-        return true;
     }
 
     /// Moves rows of elements to or from planes, one for each byte of an element.
@@ -194,6 +127,35 @@ public final class Kernels {
         return Objects.requireNonNull(Library.FUNCTIONS)[FIND_MATCHES].address();
     }
 
+    static MemorySegment boxCopier() {
+        return Objects.requireNonNull(Library.FUNCTIONS)[COPY_BOX];
+    }
+
+    /// Whether these bytes are known to repeat so little that no search for matches could save 2% of them.
+    public static boolean isNoise(MemorySegment bytes) {
+        if (!take(bytes, bytes)) {
+            return false;
+        }
+        try (Scratch table = Scratch.take(2 * bytes.byteSize())) {
+            long room = table.segment().address();
+            return (int) call(bytes, MemorySegment.NULL, IS_NOISE, bytes.address(), bytes.byteSize(), room, 0, 0, 0, 0) != 0;
+        }
+    }
+
+    /// Decodes a zstd frame, block by block, until `wanted` bytes are out, and returns how many are. The result is
+    /// negative if the frame is damaged or unusual, or this processor lacks what our decoder needs.
+    ///
+    /// @param wanted may be less than all of `out` only if the frame declares that size
+    public static long decodeZstd(MemorySegment in, MemorySegment out, long wanted) {
+        if (!take(in, out)) {
+            return -1;
+        }
+        try (Scratch decoder = Scratch.take(DECODER_BYTES)) {
+            long room = decoder.segment().address();
+            return call(in, out, ZSTD_DECODE, room, DECODER_BYTES, in.address(), in.byteSize(), out.address(), out.byteSize(), wanted);
+        }
+    }
+
     private static long call(
             MemorySegment in, MemorySegment out, int kernel, long a, long b, long c, long d, long e, long f, long g) {
         return Downcall.invoke(in, out, Objects.requireNonNull(Library.FUNCTIONS)[kernel], a, b, c, d, e, f, g);
@@ -208,16 +170,14 @@ public final class Kernels {
                     ? BundledLibrary.functions(
                             symbols,
                             "zarrjet",
-                            "copy_rows",
-                            "gather_strip",
-                            "scatter_strip",
-                            "shuffle",
+                            "copy_box",
+"shuffle",
                             "unshuffle",
-                            "transpose",
+                            
                             "is_uniform",
                             "find_matches",
                             "pair_means",
-                            "are_varied")
+                            "are_varied", "zstd_decode", "is_noise")
                     : null;
         }
     }

@@ -29,4 +29,9 @@ final class Trampoline {
 
     /// Checks nothing, and keeps no memory from being freed. The function at address 0 returns 0.
     static native long call(long function, long a, long b, long c, long d, long e, long f, long g);
+
+    /// Calls `function(in, out, words)`, with ten words. Each address counts from the first element of a primitive
+    /// array, which is held in place meanwhile, or from 0 if that is null.
+    static native boolean callOnArrays(
+            long function, @Nullable Object inArray, long in, @Nullable Object outArray, long out, long[] words);
 }

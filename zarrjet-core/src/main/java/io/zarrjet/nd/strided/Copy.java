@@ -1,8 +1,7 @@
 package io.zarrjet.nd.strided;
 
-import io.zarrjet.io.memory.Kernels;
+import io.zarrjet.io.memory.BoxCopy;
 import io.zarrjet.io.memory.Layouts;
-import io.zarrjet.io.memory.Lines;
 import io.zarrjet.io.memory.Segments;
 import java.lang.foreign.MemorySegment;
 
@@ -27,11 +26,29 @@ public final class Copy {
         int itemSize = target.dataType().itemSize();
         boolean runs = walk.toColumn == itemSize && walk.fromColumn == itemSize;
         boolean repeats = walk.toColumn == itemSize && walk.fromColumn == 0;
+        if (!repeats && inKernel(from, to, walk, itemSize, runs)) {
+            return;
+        }
+        inJava(from, to, walk, itemSize, runs, repeats);
+    }
+
+    /// Either all boxes of a walk suit the kernel, or none does.
+    private static boolean inKernel(MemorySegment from, MemorySegment to, StridedLoops walk, int itemSize, boolean runs) {
+        long[] box = runs ? walk.box(1, 0, 0, walk.columns * itemSize) : walk.box(walk.columns, walk.fromColumn, walk.toColumn, itemSize);
+        do {
+            if (!BoxCopy.run(from, walk.from, to, walk.to, box)) {
+                return false;
+            }
+        } while (walk.nextBox());
+        return true;
+    }
+
+    private static void inJava(MemorySegment from, MemorySegment to, StridedLoops walk, int itemSize, boolean runs, boolean repeats) {
         Transpose transpose =
                 !runs && !repeats && Transpose.suits(walk, itemSize) ? new Transpose(walk, itemSize) : null;
         do {
             if (runs) {
-                runs(from, to, walk, walk.columns * itemSize);
+                rows(from, walk.from, walk.fromRow, to, walk.to, walk.toRow, walk.rows, walk.columns * itemSize);
             } else if (repeats) {
                 repeats(from, to, walk, itemSize);
             } else if (transpose != null) {
@@ -40,12 +57,6 @@ public final class Copy {
                 tiles(from, to, walk, itemSize);
             }
         } while (walk.next());
-    }
-
-    private static void runs(MemorySegment from, MemorySegment to, StridedLoops walk, long run) {
-        if (!Kernels.copyRows(new Lines(from, walk.from, walk.fromRow, walk.rows, run), to, walk.to, walk.toRow)) {
-            rows(from, walk.from, walk.fromRow, to, walk.to, walk.toRow, walk.rows, run);
-        }
     }
 
     static void rows(

@@ -94,9 +94,27 @@ final class StridedLoops {
         values[b] = kept;
     }
 
+    /// The planes along the next axis, and their rows, with these columns, in the form that
+    /// [io.zarrjet.io.memory.BoxCopy] takes.
+    long[] box(long count, long fromStride, long toStride, long size) {
+        long planes = rank == 0 ? 1 : extents[rank - 1];
+        long fromPlane = rank == 0 ? 0 : fromStrides[rank - 1];
+        long toPlane = rank == 0 ? 0 : toStrides[rank - 1];
+        return new long[] {planes, fromPlane, toPlane, rows, fromRow, toRow, count, fromStride, toStride, size};
+    }
+
     /// Moves to the next plane of rows and columns, and returns false after the last.
     boolean next() {
-        for (int axis = rank - 1; axis >= 0; axis--) {
+        return step(rank - 1);
+    }
+
+    /// Moves to the next [#box], and returns false after the last.
+    boolean nextBox() {
+        return step(rank - 2);
+    }
+
+    private boolean step(int innermost) {
+        for (int axis = innermost; axis >= 0; axis--) {
             from += fromStrides[axis];
             to += toStrides[axis];
             if (++index[axis] < extents[axis]) {

@@ -1,8 +1,7 @@
 package io.zarrjet.nd.strided;
 
-import io.zarrjet.io.memory.Kernels;
+import io.zarrjet.io.memory.BoxCopy;
 import io.zarrjet.io.memory.Layouts;
-import io.zarrjet.io.memory.Lines;
 import java.lang.foreign.MemorySegment;
 
 /// Copies between boxes of one shape that follow each other along the rows of an array, and slots that each hold
@@ -40,14 +39,19 @@ public final class StripCopy {
     }
 
     private void copy(boolean gather) {
-        StridedLoops walk = new StridedLoops(box, slot, false);
-        do {
-            Lines rows = new Lines(box.memory(), walk.from, walk.fromRow, walk.rows, (long) count * row);
-            if (!Kernels.copyStrip(
-                    rows, new Lines(slot.memory(), walk.to, slotStride, count, walk.rows * row), gather)) {
-                inJava(walk, gather);
+        StridedLoops walk = new StridedLoops(gather ? box : slot, gather ? slot : box, false);
+        MemorySegment from = (gather ? box : slot).memory();
+        MemorySegment to = (gather ? slot : box).memory();
+        long[] strip = walk.box(count, gather ? row : slotStride, gather ? slotStride : row, row);
+        while (BoxCopy.run(from, walk.from, to, walk.to, strip)) {
+            if (!walk.nextBox()) {
+                return;
             }
-        } while (walk.next());
+        }
+        StridedLoops planes = new StridedLoops(box, slot, false);
+        do {
+            inJava(planes, gather);
+        } while (planes.next());
     }
 
     private void inJava(StridedLoops walk, boolean gather) {

@@ -1,8 +1,6 @@
 package io.zarrjet.nd.strided;
 
-import io.zarrjet.io.memory.Kernels;
 import io.zarrjet.io.memory.Layouts;
-import io.zarrjet.io.memory.Lines;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -39,10 +37,6 @@ final class Transpose {
     }
 
     void plane(MemorySegment from, MemorySegment to, StridedLoops walk) {
-        Lines source = new Lines(from, walk.from, walk.fromColumn, walk.columns, walk.rows * itemSize);
-        if (Kernels.transpose(source, to, walk.to, walk.toRow, itemSize)) {
-            return;
-        }
         for (long top = 0; top < walk.rows; top += EDGE) {
             int height = (int) Math.min(EDGE, walk.rows - top) * itemSize;
             for (long left = 0; left < walk.columns; left += EDGE) {

@@ -1,0 +1,91 @@
+package io.zarrjet.io.memory;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
+
+/// The checked way into `boxes.c`, which copies a whole box in one call, on the heap or off it. A loop in Java crawls
+/// until it is compiled, and compiling it takes a core from decoding.
+public final class BoxCopy {
+    /// Before 25.0.3, G1 could move an array that was held.
+    private static final boolean HOLDS_ARRAYS =
+            Runtime.version().feature() > 25 || Runtime.version().update() >= 3;
+    /// Some collectors wait while an array is held.
+    private static final long MAX_HEAP_BYTES = 16L << 20;
+
+    private static final int SIZE = 9;
+
+    private BoxCopy() {}
+
+    /// Returns false if it has done nothing, and the caller must copy in Java.
+    ///
+    /// @param box for planes, rows and columns in turn: the count, the stride in the source, and that in the target.
+    ///     Last, the size of an element. Counts and the size are at least 1.
+    /// @throws IndexOutOfBoundsException if the box leaves either memory
+    public static boolean run(MemorySegment from, long at, MemorySegment to, long into, long[] box) {
+        if (!Kernels.areReady() || from.isMapped() || to.isMapped()) {
+            return false;
+        }
+        long bytes = check(box, 1, at, from.byteSize());
+        check(box, 2, into, to.byteSize());
+        Object fromArray = arrayOf(from);
+        Object toArray = arrayOf(to);
+        if ((fromArray != null || toArray != null) && (!HOLDS_ARRAYS || bytes > MAX_HEAP_BYTES)) {
+            return false;
+        }
+        Pin read = fromArray == null && Trampoline.WORKS ? Pin.hold(from) : null;
+        Pin written = toArray == null && Trampoline.WORKS && !to.isReadOnly() ? Pin.hold(to) : null;
+        try {
+            if (Trampoline.WORKS && (fromArray != null || read != null) && (toArray != null || written != null)) {
+                return Trampoline.callOnArrays(
+                        Kernels.boxCopier().address(), fromArray, from.address() + at, toArray, to.address() + into, box);
+            }
+        } finally {
+            if (read != null) {
+                read.release();
+            }
+            if (written != null) {
+                written.release();
+            }
+            Reference.reachabilityFence(from);
+            Reference.reachabilityFence(to);
+        }
+        return from.isNative() && to.isNative() && throughLinker(from, at, to, into, box);
+    }
+
+    /// Null off the heap, and for a read-only view, which hides its array.
+    private static @Nullable Object arrayOf(MemorySegment memory) {
+        return memory.isNative() ? null : memory.heapBase().orElse(null);
+    }
+
+    /// For memory in a caller's own arena.
+    private static boolean throughLinker(MemorySegment from, long at, MemorySegment to, long into, long[] box) {
+        try (Scratch words = Scratch.take((long) box.length * Long.BYTES)) {
+            long described = words.segment().copyFrom(MemorySegment.ofArray(box)).address();
+            Downcall.invoke(
+                    from, to, Kernels.boxCopier(), from.address() + at, to.address() + into, described, 0, 0, 0, 0);
+        }
+        return true;
+    }
+
+    /// Returns the bytes in the box.
+    ///
+    /// @param side 1 for the source's strides, 2 for the target's
+    private static long check(long[] box, int side, long offset, long limit) {
+        long low = offset;
+        long high = Math.addExact(offset, box[SIZE]);
+        long bytes = box[SIZE];
+        long least = bytes;
+        for (int axis = 0; axis < SIZE; axis += 3) {
+            long reach = Math.multiplyExact(box[axis] - 1, box[axis + side]);
+            low = Math.addExact(low, Math.min(reach, 0));
+            high = Math.addExact(high, Math.max(reach, 0));
+            bytes *= box[axis];
+            least = Math.min(least, box[axis]);
+        }
+        if (least < 1 || low < 0 || high > limit) {
+            throw new IndexOutOfBoundsException("bytes " + low + " to " + high + " of " + limit);
+        }
+        return bytes;
+    }
+}
