@@ -13,7 +13,6 @@ import io.zarrjet.nd.select.Piece;
 import io.zarrjet.work.ByteBudget;
 import io.zarrjet.work.Work;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 /// The read of one piece from one shard: the inner chunks that it needs, merged into as few ranges as is
 /// worthwhile.
 final class ShardRead implements MergedRange.SortedRanges {
-    /// So many inner chunks are sorted by insertion. Compiling the JDK's sort costs more than it could save.
-    private static final int FEW = 128;
-
     private final ShardCodec codec;
     private final ShardIndex index;
     private final Piece.Split split;
@@ -90,28 +86,10 @@ final class ShardRead implements MergedRange.SortedRanges {
         for (int at = 0; at < stored; at++) {
             offsets[at] = offset(at);
         }
-        if (stored <= FEW) {
-            insertInOrder(offsets);
-            return;
-        }
-        int[] ranks = KeyGroups.of(offsets).members();
+        int[] ranks = KeyGroups.inOrderOf(offsets);
         int[] before = order.clone();
         for (int at = 0; at < stored; at++) {
             order[at] = before[ranks[at]];
-        }
-    }
-
-    private void insertInOrder(long[] offsets) {
-        for (int next = 1; next < stored; next++) {
-            long offset = offsets[next];
-            int position = order[next];
-            int at = next;
-            for (; at > 0 && offsets[at - 1] > offset; at--) {
-                offsets[at] = offsets[at - 1];
-                order[at] = order[at - 1];
-            }
-            offsets[at] = offset;
-            order[at] = position;
         }
     }
 
@@ -171,18 +149,25 @@ final class ShardRead implements MergedRange.SortedRanges {
 
     private void decode(MergedRange range, MemorySegment bytes) {
         int count = range.count();
-        Strips.Job decoder = (i, piece) -> {
-            int at = range.from() + i;
-            decode(at, ByteSource.of(bytes.asSlice(offset(at) - range.start(), length(at))), piece);
-        };
-        if (count > 1 && visitor == null && Strips.suit(codec.inner())) {
-            Piece[] pieces = new Piece[count];
-            Arrays.setAll(pieces, i -> piece(range.from() + i));
-            Strips.decode(pieces, codec.inner().layout(), work, decoder);
-        } else {
-            work.forEach(
-                    count, codec.inner().layout().byteSize(), i -> decoder.run((int) i, piece(range.from() + (int) i)));
+        if (count == 1 || visitor != null || !Strips.suit(codec.inner())) {
+            work.forEach(count, codec.inner().layout().byteSize(), i -> decode(range.from() + (int) i, range, bytes, piece(range.from() + (int) i)));
+            return;
         }
+        // Writers store inner chunks in any order, such as Morton's, but strips lie in C order.
+        long[] positions = new long[count];
+        for (int i = 0; i < count; i++) {
+            positions[i] = order[range.from() + i];
+        }
+        int[] ranks = KeyGroups.inOrderOf(positions);
+        Piece[] pieces = new Piece[count];
+        for (int i = 0; i < count; i++) {
+            pieces[i] = piece(range.from() + ranks[i]);
+        }
+        Strips.decode(pieces, codec.inner().layout(), work, (i, piece) -> decode(range.from() + ranks[i], range, bytes, piece));
+    }
+
+    private void decode(int at, MergedRange range, MemorySegment bytes, Piece piece) {
+        decode(at, ByteSource.of(bytes.asSlice(offset(at) - range.start(), length(at))), piece);
     }
 
     private Piece piece(int at) {

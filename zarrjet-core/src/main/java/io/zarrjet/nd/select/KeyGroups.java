@@ -38,22 +38,43 @@ public record KeyGroups(long[] keys, int[] starts, int[] members) {
     }
 
     public static KeyGroups of(long[] keyOfMember) {
-        long[] keys = keyOfMember.clone();
-        Arrays.sort(keys);
+        int[] members = inOrderOf(keyOfMember);
+        long[] keys = new long[members.length];
         int[] starts = new int[keys.length + 1];
         int count = 0;
-        for (int i = 0; i < keys.length; i++) {
-            if (count == 0 || keys[i] != keys[count - 1]) {
-                keys[count] = keys[i];
+        for (int i = 0; i < members.length; i++) {
+            if (count == 0 || keyOfMember[members[i]] != keys[count - 1]) {
+                keys[count] = keyOfMember[members[i]];
                 starts[count++] = i;
             }
         }
         starts[count] = keys.length;
-        int[] next = Arrays.copyOf(starts, count);
-        int[] members = new int[keys.length];
-        for (int member = 0; member < members.length; member++) {
-            members[next[Arrays.binarySearch(keys, 0, count, keyOfMember[member])]++] = member;
-        }
         return new KeyGroups(Arrays.copyOf(keys, count), Arrays.copyOf(starts, count + 1), members);
+    }
+
+    /// The numbers from 0, by their keys and then by themselves. The JDK has no such sort for primitives, and
+    /// compiling the one that it has takes longer than decoding a shard.
+    public static int[] inOrderOf(long[] keys) {
+        int[] sorted = new int[keys.length];
+        for (int i = 0; i < sorted.length; i++) {
+            sorted[i] = i;
+        }
+        int[] spare = new int[keys.length];
+        for (long run = 1; run < keys.length; run *= 2) {
+            for (long start = 0; start < keys.length; start += 2 * run) {
+                merge(keys, sorted, spare, (int) start, (int) Math.min(start + run, keys.length), (int) Math.min(start + 2 * run, keys.length));
+            }
+            int[] merged = spare;
+            spare = sorted;
+            sorted = merged;
+        }
+        return sorted;
+    }
+
+    private static void merge(long[] keys, int[] from, int[] to, int start, int middle, int end) {
+        for (int left = start, right = middle; left + right < middle + end; ) {
+            int at = left + right - middle;
+            to[at] = right == end || (left < middle && keys[from[left]] <= keys[from[right]]) ? from[left++] : from[right++];
+        }
     }
 }
