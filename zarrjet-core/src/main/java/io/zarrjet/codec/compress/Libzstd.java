@@ -70,7 +70,7 @@ final class Libzstd {
     /// Higher levels also find matches of three bytes, which the test for noise does not see.
     private static final int LAST_LAZY_LEVEL = 12;
     /// Beyond this, the table of that test would leave the cache.
-    private static final long MAX_NOISE_BYTES = 1 << 20;
+    private static final long MAX_NOISE_BYTES = 256 << 10;
 
     /// What follows is experimental in libzstd, as is a match finder of our own, so it is trusted only for the
     /// version that we checked.
