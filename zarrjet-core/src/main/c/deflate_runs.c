@@ -9,7 +9,8 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { WINDOW = 1 << 15, LEAST_MATCH = 3, LONGEST_MATCH = 258, HASH_BITS = 12, TRIES = 48, BLOCK_TOKENS = 1 << 14 };
+enum { WINDOW = 1 << 15, LEAST_MATCH = 3, LONGEST_MATCH = 258, HASH_BITS = 12, TRIES = 32, BLOCK_TOKENS = 1 << 14 };
+enum { FEW_LITERALS = 64 };
 enum { END_OF_BLOCK = 256, LITERAL_CODES = 286, DISTANCE_CODES = 30, LENGTH_CODES = 19 };
 
 // A literal, if the distance is 0.
@@ -187,10 +188,11 @@ INLINE token best_match(encoder *e, const uint8_t *in, uint32_t at, uint32_t edg
   return (token){stop - at < LEAST_MATCH ? 0 : stop - at, best};
 }
 
-INLINE void encode(encoder *e, const uint8_t *in, uint32_t end, bit_writer *w, int size) {
+// Gives up, and returns 0, where most tokens are literals. There the numbers are new ones, parts of which may match.
+INLINE int encode(encoder *e, const uint8_t *in, uint32_t end, bit_writer *w, int size) {
   memset(e->latest, 0, sizeof e->latest);
   token *next = e->tokens;
-  for (uint32_t at = 0, edge = next_edge(in, size, end, size); at < end;) {
+  for (uint32_t at = 0, literals = 0, edge = next_edge(in, size, end, size); at < end;) {
     for (; edge + size <= at; edge = next_edge(in, edge + size, end, size)) {
       uint32_t *latest = latest_like(e, in + edge, size);
       e->gaps[edge % WINDOW] = *latest && edge - *latest < WINDOW ? edge - *latest : 0;
@@ -199,24 +201,28 @@ INLINE void encode(encoder *e, const uint8_t *in, uint32_t end, bit_writer *w, i
     token match = at < (uint32_t)size ? (token){0, 0} : best_match(e, in, at, edge, end, size);
     *next++ = match.length ? match : (token){in[at], 0};
     at += match.length ? match.length : 1;
+    literals += match.length == 0;
+    if (literals > FEW_LITERALS + (next - e->tokens) / 2) return 0;
     if (at == end || next == e->tokens + BLOCK_TOKENS) {
       write_block(w, e->tokens, next, at == end);
       next = e->tokens;
+      literals = 0;
     }
   }
   put(w, 0, 7);
+  return 1;
 }
 
-// Whether, in a sample, runs are long and their edges recur.
+// Whether, in a sample, runs are long enough to make this the faster way.
 static int comes_in_runs(const uint8_t *in, uint64_t count, int size) {
-  enum { PARTS = 64, PART = 32, MEAN_RUN = 3 };
+  enum { PARTS = 64, PART = 32, RUN_BYTES = 24 };
   int edges = 0;
   if (count < 2 * PARTS * PART) return 0;
   for (uint64_t part = 0, each = count / PARTS; part < PARTS; part++) {
     const uint8_t *at = in + (part * each + (part * 0x9e3779b97f4a7c15ULL >> 32) % (each - PART)) * size;
     for (int i = 0; i < PART; i++, at += size) edges += memcmp(at, at + size, size) != 0;
   }
-  return edges * MEAN_RUN <= PARTS * PART;
+  return edges * RUN_BYTES <= PARTS * PART * size;
 }
 
 // Returns the length of the stream, or 0 if the numbers do not come in runs or it does not fit. They have 1, 2, 4 or 8
@@ -227,11 +233,9 @@ int64_t deflate_runs(void *room, int64_t room_size, const uint8_t *in, int64_t l
     return 0;
   }
   bit_writer w = {out, out + capacity, 0, 0};
-  switch (size) {
-    case 1: encode(room, in, length, &w, 1); break;
-    case 2: encode(room, in, length, &w, 2); break;
-    case 4: encode(room, in, length, &w, 4); break;
-    case 8: encode(room, in, length, &w, 8); break;
-  }
-  return w.out <= w.end ? w.out - out : 0;
+  int is_done = size == 1   ? encode(room, in, length, &w, 1)
+                : size == 2 ? encode(room, in, length, &w, 2)
+                : size == 4 ? encode(room, in, length, &w, 4)
+                            : encode(room, in, length, &w, 8);
+  return is_done && w.out <= w.end ? w.out - out : 0;
 }

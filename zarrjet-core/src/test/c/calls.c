@@ -34,3 +34,36 @@ CHECK(the_trampoline_reaches_the_c_library, 1) {
   EXPECT(memory != MAP_FAILED && memory[size - 1] == 0);
   EXPECT((int)CALL(munmap, memory, size) == 0);
 }
+
+// In this JVM, an array is a pointer to its elements.
+static int held;
+
+static void get_words(void *env, int64_t *array, int start, int count, int64_t *words) {
+  (void)env;
+  memcpy(words, array + start, count * sizeof *words);
+}
+
+static void *hold(void *env, void *array, void *is_copy) {
+  (void)env, (void)is_copy;
+  held++;
+  return array;
+}
+
+static void release(void *env, void *array, void *elements, int mode) {
+  (void)env, (void)mode;
+  held -= array == elements;
+}
+
+static void copy_last_word(uint8_t *in, uint8_t *out, int64_t *words) {
+  *out = *in + words[9] + held;
+}
+
+CHECK(arrays_are_held_for_the_length_of_a_call, 8) {
+  void *table[224] = {[204] = get_words, [222] = hold, [223] = release}, *env = table;
+  uint8_t (*call)(void *, void *, void *, void *, int64_t, void *, int64_t, void *) =
+      function("Java_io_zarrjet_io_memory_Trampoline_callOnArrays");
+  uint8_t in[] = {0, 30}, out[3] = {0}, *in_array = between(0, 1) ? in : NULL, *out_array = between(0, 1) ? out : NULL;
+  int64_t words[10] = {[9] = 7}, from = (intptr_t)(in + 1) - (intptr_t)in_array, to = (intptr_t)(out + 2) - (intptr_t)out_array;
+  EXPECT(call(&env, NULL, copy_last_word, in_array, from, out_array, to, words));
+  EXPECT(out[2] == 37 + !!in_array + !!out_array && held == 0);
+}

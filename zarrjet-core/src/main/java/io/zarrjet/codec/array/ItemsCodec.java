@@ -127,13 +127,9 @@ public final class ItemsCodec extends WholeChunkCodec {
 
     private static void serialize(View values, MemorySegment bytes) {
         bytes.set(Layouts.INT, 0, (int) values.size());
-        long[] end = {4};
-        Offsets.forEach(values, (_, at) -> {
-            int length = values.itemLength(at);
-            bytes.set(Layouts.INT, end[0], length);
-            values.readItem(at, bytes.asSlice(end[0] + 4, length));
-            end[0] += 4 + length;
-        });
+        ItemHeap.Packer packer = values.items().packer(bytes.asSlice(4));
+        Offsets.forEach(values, (_, at) -> packer.add(values.memory().get(Layouts.LONG, at)));
+        packer.flush();
     }
 
     @Override

@@ -1,5 +1,9 @@
 package io.zarrjet.codec.compress;
 
+import io.zarrjet.codec.contract.NumberAware;
+import io.zarrjet.codec.checksum.Checksum32;
+import java.util.zip.Adler32;
+import java.util.zip.CRC32;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.contract.CodecConfiguration;
 import io.zarrjet.io.CorruptDataException;
@@ -8,28 +12,45 @@ import java.lang.foreign.MemorySegment;
 
 /// `gzip` and `zlib`. Either reads the other's bytes, as some writers confuse the two, and any number of gzip
 /// members.
-public final class DeflateCodec implements Codec {
+public final class DeflateCodec implements NumberAware {
     /// libdeflate goes beyond zlib's 9, and TensorStore and others only read the level, so higher ones do no harm.
     static final int MAX_LEVEL = 12;
 
+    /// Deflate, no flags, no time and no operating system, so that the bytes never vary.
+    static final byte[] GZIP_HEADER = {0x1f, (byte) 0x8b, 8, 0, 0, 0, 0, 0, 0, (byte) 0xff};
+
+    static final int GZIP_TRAILER = 8;
+    /// Deflate with the full window, at a fast level.
+    private static final byte[] ZLIB_HEADER = {0x78, 0x5e};
+    /// Above this, zlib stores labels smaller than `deflate_runs.c` does.
+    private static final int LAST_QUICK_LEVEL = 5;
+
     private final boolean gzip;
     private final int level;
+    /// The size of the numbers that the input is likely to hold, or 0.
+    private final int numberSize;
 
     /// The sizes of one gzip member or zlib stream.
     record Member(long encodedSize, long decodedSize) {}
 
-    private DeflateCodec(boolean gzip, int level) {
+    private DeflateCodec(boolean gzip, int level, int numberSize) {
         this.gzip = gzip;
         this.level = level;
+        this.numberSize = numberSize;
     }
 
     public static Codec of(boolean gzip, CodecConfiguration settings) {
         int level = settings.integer("level", -1, MAX_LEVEL, 1);
-        return new DeflateCodec(gzip, level < 0 ? 6 : level);
+        return new DeflateCodec(gzip, level < 0 ? 6 : level, 0);
     }
 
     public static Codec zlib(int level) {
-        return new DeflateCodec(false, level);
+        return new DeflateCodec(false, level, 0);
+    }
+
+    @Override
+    public Codec forNumbers(int size) {
+        return new DeflateCodec(gzip, level, size);
     }
 
     @Override
@@ -40,9 +61,37 @@ public final class DeflateCodec implements Codec {
 
     @Override
     public long encode(MemorySegment in, MemorySegment out) {
+        long length = level > 0 && level <= LAST_QUICK_LEVEL ? encodeRuns(in, out) : 0;
+        if (length > 0) {
+            return length;
+        }
         return Libdeflate.isAvailable()
                 ? Libdeflate.encode(gzip, level, in, out)
                 : JdkDeflate.encode(gzip, Math.min(level, 9), in, out);
+    }
+
+    /// Returns 0 unless the input is labels or the like.
+    private long encodeRuns(MemorySegment in, MemorySegment out) {
+        byte[] header = gzip ? GZIP_HEADER : ZLIB_HEADER;
+        long room = out.byteSize() - header.length - GZIP_TRAILER;
+        long length = room <= 0 ? 0 : CodecKernels.deflateRuns(in, out.asSlice(header.length, room), numberSize);
+        if (length == 0) {
+            return 0;
+        }
+        out.copyFrom(MemorySegment.ofArray(header));
+        long end = header.length + length;
+        if (gzip) {
+            return endMember(in, out, end);
+        }
+        out.set(Layouts.INT, end, Integer.reverseBytes(Checksum32.compute(new Adler32(), in)));
+        return end + Integer.BYTES;
+    }
+
+    /// Writes the end of a gzip member, and returns the member's length.
+    static long endMember(MemorySegment in, MemorySegment out, long at) {
+        out.set(Layouts.INT, at, Checksum32.compute(new CRC32(), in));
+        out.set(Layouts.INT, at + Integer.BYTES, (int) in.byteSize());
+        return at + GZIP_TRAILER;
     }
 
     @Override

@@ -13,10 +13,6 @@ import org.jspecify.annotations.Nullable;
 /// What [Libdeflate] does, on the JDK's zlib, for platforms where that library does not load.
 final class JdkDeflate {
     private static final long WINDOW = 1L << 30;
-    /// Deflate, no flags, no time and no operating system, so that the bytes never vary.
-    private static final byte[] GZIP_HEADER = {0x1f, (byte) 0x8b, 8, 0, 0, 0, 0, 0, 0, (byte) 0xff};
-
-    private static final int TRAILER = 8;
     private static final int HAS_CRC = 2;
     private static final int HAS_EXTRA = 4;
     private static final int HAS_NAME = 8;
@@ -28,8 +24,8 @@ final class JdkDeflate {
     static long encode(boolean gzip, int level, MemorySegment in, MemorySegment out) {
         long written = 0;
         if (gzip) {
-            out.copyFrom(MemorySegment.ofArray(GZIP_HEADER));
-            written = GZIP_HEADER.length;
+            out.copyFrom(MemorySegment.ofArray(DeflateCodec.GZIP_HEADER));
+            written = DeflateCodec.GZIP_HEADER.length;
         }
         try (Deflater deflater = new Deflater(level, gzip)) {
             long given = 0;
@@ -48,12 +44,7 @@ final class JdkDeflate {
                 written += deflater.deflate(window(out, written));
             }
         }
-        if (gzip) {
-            out.set(Layouts.INT, written, Checksum32.compute(new CRC32(), in));
-            out.set(Layouts.INT, written + 4, (int) in.byteSize());
-            written += TRAILER;
-        }
-        return written;
+        return gzip ? DeflateCodec.endMember(in, out, written) : written;
     }
 
     /// Decodes the member at the start of `in`, or returns null if `out` is too small for it.
@@ -80,12 +71,12 @@ final class JdkDeflate {
             throw DeflateCodec.damaged(gzip, String.valueOf(e.getMessage()));
         }
         if (gzip
-                && (read + TRAILER > in.byteSize()
+                && (read + DeflateCodec.GZIP_TRAILER > in.byteSize()
                         || in.get(Layouts.INT, read) != Checksum32.compute(new CRC32(), out.asSlice(0, written))
                         || in.get(Layouts.INT, read + 4) != (int) written)) {
             throw DeflateCodec.damaged(true, "it is cut short or fails its checksum");
         }
-        return new DeflateCodec.Member(gzip ? read + TRAILER : read, written);
+        return new DeflateCodec.Member(gzip ? read + DeflateCodec.GZIP_TRAILER : read, written);
     }
 
     private static long headerSize(MemorySegment in) {
@@ -93,7 +84,7 @@ final class JdkDeflate {
         if (byteAt(in, 2) != 8 || (flags & RESERVED) != 0) {
             throw DeflateCodec.damaged(true, "its header is malformed");
         }
-        long at = GZIP_HEADER.length;
+        long at = DeflateCodec.GZIP_HEADER.length;
         if ((flags & HAS_EXTRA) != 0) {
             at += 2L + byteAt(in, at) + (byteAt(in, at + 1) << 8);
         }

@@ -5,7 +5,6 @@ import io.zarrjet.codec.contract.PrefixCodec;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Downcall;
-import io.zarrjet.io.memory.Kernels;
 import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.io.memory.Recycler;
 import java.lang.foreign.MemorySegment;
@@ -14,10 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /// The libzstd in aircompressor's jar, which unlike zstd-jni lets every parameter be set.
 ///
-/// Since 1.5.7, zstd scans each block for a place to split it, which is meant for files of mixed content. At the
-/// default level the scan takes much of the time, and an array's chunk may grow by it as well as shrink. So there it
-/// is turned off. The slow levels differ from level 1 only in their search for matches, so noise, which has none, gets
-/// level 1. `bench/sizes` compares what is stored with other programs.
+/// It departs from libzstd's own ways twice, for speed. At the default level, varied numbers get our [MatchFinder].
+/// And the slow levels differ from level 1 only in their search for matches, so noise, which has none, gets level 1.
+/// `bench/sizes` compares what is stored with other programs.
 final class Libzstd {
     private static final MemorySegment @Nullable [] FUNCTIONS = Aircompressor.functions(
             "zstd",
@@ -79,7 +77,8 @@ final class Libzstd {
     /// `ZSTD_c_blockSplitterLevel`.
     private static final int SPLITTER = 1017;
 
-    private static final int NO_SPLITTING = 1;
+    /// Compares only the ends of a block. The full scan would take longer than our finder.
+    private static final int QUICK_SPLITTING = 2;
     /// What the lazy levels choose.
     private static final int THOROUGH_SPLITTING = 5;
 
@@ -100,18 +99,18 @@ final class Libzstd {
     /// @param numberSize the size of the little-endian numbers that the input is likely to hold, or 0
     static long encode(int level, boolean checksum, int numberSize, MemorySegment in, MemorySegment out) {
         boolean usual = level == 0 || level == DEFAULT_LEVEL;
-        boolean noise = level > DEFAULT_LEVEL + 1 && level <= LAST_LAZY_LEVEL && in.byteSize() <= MAX_NOISE_BYTES && Kernels.isNoise(in);
+        boolean noise = level > DEFAULT_LEVEL + 1 && level <= LAST_LAZY_LEVEL && in.byteSize() <= MAX_NOISE_BYTES && CodecKernels.isNoise(in);
         boolean ownFinder = usual && IS_CHECKED && MatchFinder.takes(in, numberSize);
         Context context = ENCODERS.take();
         long length = -1;
         try (MatchFinder finder = ownFinder ? new MatchFinder(in) : null) {
             if (IS_CHECKED) {
-                call(SET, context.address, SPLITTER, usual ? NO_SPLITTING : noise ? THOROUGH_SPLITTING : 0);
+                call(SET, context.address, SPLITTER, ownFinder ? QUICK_SPLITTING : noise ? THOROUGH_SPLITTING : 0);
                 call(
                         SET_MATCH_FINDER,
                         context.address,
                         finder == null ? 0 : finder.state(),
-                        finder == null ? 0 : Kernels.matchFinder());
+                        finder == null ? 0 : CodecKernels.matchFinder());
             }
             call(SET, context.address, LEVEL, noise ? 1 : level);
             call(SET, context.address, CHECKSUM, checksum ? 1 : 0);

@@ -1,6 +1,5 @@
 package io.zarrjet.codec.compress;
 
-import io.zarrjet.io.memory.Kernels;
 import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.io.memory.Scratch;
 import java.lang.foreign.MemorySegment;
@@ -27,7 +26,7 @@ final class MatchFinder implements AutoCloseable {
         return (numberSize == 2 || numberSize == 4)
                 && in.byteSize() >= MIN_INPUT
                 && in.byteSize() <= Integer.MAX_VALUE
-                && Kernels.areVaried(in, numberSize);
+                && CodecKernels.areVaried(in, numberSize);
     }
 
     long state() {

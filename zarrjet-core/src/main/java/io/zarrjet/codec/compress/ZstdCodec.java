@@ -1,6 +1,5 @@
 package io.zarrjet.codec.compress;
 
-import io.zarrjet.io.memory.Kernels;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
@@ -96,7 +95,7 @@ public final class ZstdCodec implements NumberAware, PrefixCodec {
         if (in.byteSize() == 0) {
             throw new CorruptDataException("zstd data is empty");
         }
-        long length = Kernels.decodeZstd(in, out, out.byteSize());
+        long length = CodecKernels.decodeZstd(in, out, out.byteSize());
         if (length >= 0) {
             return length;
         }
@@ -130,7 +129,7 @@ public final class ZstdCodec implements NumberAware, PrefixCodec {
 
     @Override
     public long decodePrefix(MemorySegment in, MemorySegment out, long wanted) {
-        long length = Kernels.decodeZstd(in, out, wanted);
+        long length = CodecKernels.decodeZstd(in, out, wanted);
         if (length >= wanted) {
             return length;
         }

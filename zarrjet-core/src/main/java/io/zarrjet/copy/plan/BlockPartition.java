@@ -66,20 +66,12 @@ public final class BlockPartition {
     }
 
     public double count() {
-        return product(each(AxisBoundaries::count));
+        return Shapes.roughSize(each(AxisBoundaries::count));
     }
 
     /// The elements in the largest tile.
     public double elements() {
-        return product(largest());
-    }
-
-    public static double product(long[] values) {
-        double product = 1;
-        for (long value : values) {
-            product *= (double) value;
-        }
-        return product;
+        return Shapes.roughSize(largest());
     }
 
     /// The smallest tiles that hold whole tiles of both.

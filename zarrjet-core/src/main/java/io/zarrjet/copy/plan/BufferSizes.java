@@ -1,5 +1,6 @@
 package io.zarrjet.copy.plan;
 
+import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.codec.shard.InnerBatch;
 import io.zarrjet.codec.shard.ShardCodec;
 import io.zarrjet.engine.StoredArray;
@@ -21,10 +22,10 @@ public record BufferSizes(long chunk, int copies, long index, boolean remote) {
 
     static BufferSizes of(StoredArray array) {
         ShardCodec shards = Transfer.shardsOf(array);
-        double chunk = BlockPartition.product(array.chunkGrid().largestChunk())
+        double chunk = Shapes.roughSize(array.chunkGrid().largestChunk())
                 * item(array.metadata().type());
-        double inner = BlockPartition.product(array.grid().largestChunk())
-                / BlockPartition.product(array.chunkGrid().largestChunk());
+        double inner = Shapes.roughSize(array.grid().largestChunk())
+                / Shapes.roughSize(array.chunkGrid().largestChunk());
         long batch = shards == null ? 0 : InnerBatch.capacity(shards.inner()) * array.innerChunkBytes();
         return new BufferSizes(
                 (long) Math.clamp(Math.max(chunk, (double) batch), BATCH_BYTES, 0x1p56),

@@ -228,7 +228,7 @@ public final class NewMetadata {
                 ArrayDraft.foreign(source.type(), window.shape(), Json.copyOf(source.attributes()), source.fill());
         if (source.block() != null) {
             long[] block = window.kept(source.block());
-            double bytes = BlockPartition.product(block) * source.type().itemSize();
+            double bytes = Shapes.roughSize(block) * source.type().itemSize();
             draft.chunks =
                     bytes >= MIN_KEPT_BYTES && bytes <= MAX_KEPT_BYTES ? ChunkGrids.regularDocument(block) : null;
         }

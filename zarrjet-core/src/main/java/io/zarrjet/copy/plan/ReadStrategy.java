@@ -1,5 +1,6 @@
 package io.zarrjet.copy.plan;
 
+import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.nd.ArraySource;
@@ -52,7 +53,7 @@ public record ReadStrategy(
     /// Each read of a part of such a chunk would decode all of it, and so take its memory all the same.
     private static boolean decodesHugeChunks(ArraySource values) {
         if (values instanceof ZarrArray array) {
-            return BlockPartition.product(array.chunkShape()) * BufferSizes.item(array.dataType()) > HUGE_CHUNK_BYTES
+            return Shapes.roughSize(array.chunkShape()) * BufferSizes.item(array.dataType()) > HUGE_CHUNK_BYTES
                     && array.codecs().size() > 1;
         }
         for (ArraySource input : values.inputs()) {
@@ -67,13 +68,13 @@ public record ReadStrategy(
         long[] shape = transfer.from().shape();
         double item = BufferSizes.item(transfer.type());
         BlockPartition units = transfer.window().cut(((SourceArray.Foreign) transfer.from()).gridOf(block));
-        long[] pull = transfer.isSequential() && BlockPartition.product(block) > 1
+        long[] pull = transfer.isSequential() && Shapes.roughSize(block) > 1
                 ? block
                 : BlockPartition.regular(shape, block)
                         .grown(shape, MIB / item, false)
                         .largest();
         // One form for the source's own use, one to read into, and one for a part of that.
-        long bytes = (long) Math.clamp(3 * BlockPartition.product(pull) * item, MIB, 0x1p60);
+        long bytes = (long) Math.clamp(3 * Shapes.roughSize(pull) * item, MIB, 0x1p60);
         return new ReadStrategy(units, units, pull, bytes, false, transfer.isSequential());
     }
 

@@ -1,5 +1,6 @@
 package io.zarrjet.copy.plan;
 
+import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.nd.Selection;
 import java.util.Objects;
@@ -67,7 +68,7 @@ public record Stage(
     }
 
     public long bytes() {
-        return (long) (BlockPartition.product(tasks.shape()) * transfer.type().itemSize());
+        return (long) (Shapes.roughSize(tasks.shape()) * transfer.type().itemSize());
     }
 
     public boolean keepsChunks() {
@@ -86,7 +87,7 @@ public record Stage(
         if (coarser != null) {
             return coarser.spillBytes();
         }
-        double elements = BlockPartition.product(tasks.shape());
+        double elements = Shapes.roughSize(tasks.shape());
         return to == null
                 ? 0
                 : (long) (elements * BufferSizes.item(transfer.type()) + blocks.overlaps(to) * SPILL_ENTRY_BYTES);

@@ -1,5 +1,6 @@
 package io.zarrjet.copy.spill;
 
+import io.zarrjet.store.buffer.StoreReads;
 import io.zarrjet.copy.plan.BlockPartition;
 import io.zarrjet.copy.plan.MemoryScheduler;
 import io.zarrjet.copy.plan.Stage;
@@ -110,9 +111,7 @@ public final class Spill {
     }
 
     private boolean has(String marker) {
-        try (Snapshot found = store.open(prefix + marker, ByteRange.NONE)) {
-            return found != null;
-        }
+        return StoreReads.exists(store, prefix + marker);
     }
 
     private static long number(BlockPartition blocks, long[] cell) {

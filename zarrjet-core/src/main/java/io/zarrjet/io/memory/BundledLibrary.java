@@ -1,5 +1,6 @@
 package io.zarrjet.io.memory;
 
+import io.zarrjet.io.names.RandomNames;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +15,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /// Loads a C library that comes inside a jar, and looks up the functions that we call through [Downcall].
@@ -110,7 +110,7 @@ public record BundledLibrary(Class<?> neighbour, String folder, String name) {
     /// safe without: it is new, or creating it fails, and only its owner may open it.
     private Path createPrivateFile() throws IOException {
         while (true) {
-            String random = Long.toHexString(ThreadLocalRandom.current().nextLong() ^ System.nanoTime());
+            String random = RandomNames.hex();
             try {
                 return Files.createFile(
                         Path.of(

@@ -14,16 +14,10 @@ public final class Kernels {
     private static final int SHUFFLE = 1;
     private static final int UNSHUFFLE = 2;
     private static final int IS_UNIFORM = 3;
-    private static final int FIND_MATCHES = 4;
-    private static final int PAIR_MEANS = 5;
-    private static final int ARE_VARIED = 6;
-    private static final int ZSTD_DECODE = 7;
-    private static final int IS_NOISE = 8;
+    private static final int PAIR_MEANS = 4;
 
     private static final boolean IS_ENABLED = Kernels.class.getModule().isNativeAccessEnabled();
     private static final int VECTOR = 16;
-    /// At least the size of the decoder in `zstd_decode.c`, which checks that.
-    private static final long DECODER_BYTES = 320 << 10;
 
     private Kernels() {}
 
@@ -32,7 +26,8 @@ public final class Kernels {
         return (IS_ENABLED || Downcall.isLinked()) && Library.FUNCTIONS != null;
     }
 
-    private static boolean take(MemorySegment one, MemorySegment other) {
+    /// Whether a kernel may work on these two.
+    public static boolean take(MemorySegment one, MemorySegment other) {
         return Segments.suitsC(one) && Segments.suitsC(other) && areReady();
     }
 
@@ -104,56 +99,8 @@ public final class Kernels {
                         != 0;
     }
 
-    /// Whether a sample of these numbers, of 2 or 4 bytes each, is known to repeat few values.
-    public static boolean areVaried(MemorySegment numbers, int size) {
-        return (size == 2 || size == 4)
-                && take(numbers, numbers)
-                && (int) call(
-                                numbers,
-                                MemorySegment.NULL,
-                                ARE_VARIED,
-                                numbers.address(),
-                                numbers.byteSize() / size,
-                                size,
-                                0,
-                                0,
-                                0,
-                                0)
-                        != 0;
-    }
-
-    /// The address of the function in `matches.c`, which only libzstd calls. The kernels must be [ready][#areReady].
-    public static long matchFinder() {
-        return Objects.requireNonNull(Library.FUNCTIONS)[FIND_MATCHES].address();
-    }
-
     static MemorySegment boxCopier() {
         return Objects.requireNonNull(Library.FUNCTIONS)[COPY_BOX];
-    }
-
-    /// Whether these bytes are known to repeat so little that no search for matches could save 2% of them.
-    public static boolean isNoise(MemorySegment bytes) {
-        if (!take(bytes, bytes)) {
-            return false;
-        }
-        try (Scratch table = Scratch.take(2 * bytes.byteSize())) {
-            long room = table.segment().address();
-            return (int) call(bytes, MemorySegment.NULL, IS_NOISE, bytes.address(), bytes.byteSize(), room, 0, 0, 0, 0) != 0;
-        }
-    }
-
-    /// Decodes a zstd frame, block by block, until `wanted` bytes are out, and returns how many are. The result is
-    /// negative if the frame is damaged or unusual, or this processor lacks what our decoder needs.
-    ///
-    /// @param wanted may be less than all of `out` only if the frame declares that size
-    public static long decodeZstd(MemorySegment in, MemorySegment out, long wanted) {
-        if (!take(in, out)) {
-            return -1;
-        }
-        try (Scratch decoder = Scratch.take(DECODER_BYTES)) {
-            long room = decoder.segment().address();
-            return call(in, out, ZSTD_DECODE, room, DECODER_BYTES, in.address(), in.byteSize(), out.address(), out.byteSize(), wanted);
-        }
     }
 
     private static long call(
@@ -161,24 +108,14 @@ public final class Kernels {
         return Downcall.invoke(in, out, Objects.requireNonNull(Library.FUNCTIONS)[kernel], a, b, c, d, e, f, g);
     }
 
-    private static final class Library {
-        static final MemorySegment @Nullable [] FUNCTIONS = load();
+    /// The named functions of our library, in order, or null if it cannot be loaded here.
+    public static MemorySegment @Nullable [] functions(String... names) {
+        SymbolLookup symbols = Trampoline.SYMBOLS;
+        return symbols == null ? null : BundledLibrary.functions(symbols, "zarrjet", names);
+    }
 
-        private static MemorySegment @Nullable [] load() {
-            SymbolLookup symbols = Trampoline.SYMBOLS;
-            return symbols != null
-                    ? BundledLibrary.functions(
-                            symbols,
-                            "zarrjet",
-                            "copy_box",
-"shuffle",
-                            "unshuffle",
-                            
-                            "is_uniform",
-                            "find_matches",
-                            "pair_means",
-                            "are_varied", "zstd_decode", "is_noise")
-                    : null;
-        }
+    private static final class Library {
+        static final MemorySegment @Nullable [] FUNCTIONS =
+                functions("copy_box", "shuffle", "unshuffle", "is_uniform", "pair_means");
     }
 }

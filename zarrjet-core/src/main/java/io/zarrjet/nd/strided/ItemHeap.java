@@ -1,5 +1,6 @@
 package io.zarrjet.nd.strided;
 
+import io.zarrjet.io.memory.Segments;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.memory.Layouts;
 import java.lang.foreign.MemorySegment;
@@ -99,6 +100,48 @@ public final class ItemHeap {
 
     private MemorySegment pageOf(long reference) {
         return pages[(int) (reference >>> 32) - 1];
+    }
+
+    /// Lays items out as a stored chunk has them. Those that follow each other in a page are copied together.
+    public final class Packer {
+        private final MemorySegment out;
+        private long written;
+        /// The reference to the first item that is not yet written, and the bytes from there on that are wanted.
+        private long first;
+
+        private long pending;
+
+        private Packer(MemorySegment out) {
+            this.out = out;
+        }
+
+        public void add(long reference) {
+            int length = length(reference);
+            boolean inPage = reference != 0 && (outside == null || length <= MAX_SHORT_BYTES);
+            if (!inPage || reference != first + pending) {
+                flush();
+                first = reference;
+            }
+            if (inPage) {
+                pending += 4 + length;
+            } else {
+                out.set(Layouts.INT, written, length);
+                read(reference, out.asSlice(written + 4, length));
+                written += 4 + length;
+            }
+        }
+
+        public void flush() {
+            if (pending > 0) {
+                Segments.copy(pageOf(first), (int) first, out, written, pending);
+                written += pending;
+                pending = 0;
+            }
+        }
+    }
+
+    public Packer packer(MemorySegment out) {
+        return new Packer(out);
     }
 
     /// A way for one thread to add items without taking a lock for each.

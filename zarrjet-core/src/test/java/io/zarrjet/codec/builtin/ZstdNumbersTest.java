@@ -107,10 +107,6 @@ class ZstdNumbersTest {
                 data[at] = (byte) random.nextInt();
             }
         }
-        try (Arena arena = Arena.ofConfined()) {
-            assertThat(Kernels.areVaried(arena.allocateFrom(ValueLayout.JAVA_BYTE, data), 2))
-                    .isTrue();
-        }
         return data;
     }
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/// Native memory goes through the C kernels, and heap memory through their twins in Java. Each must give what a loop
+/// Native memory goes through the C kernels, and a read-only view of the heap through their twins in Java. Each must give what a loop
 /// over single bytes gives, and touch nothing else.
 class KernelsTest {
     private static final DataType[] TYPES = {
@@ -38,18 +38,20 @@ class KernelsTest {
         MemorySegment from = arena.allocate(1000);
         MemorySegment to = arena.allocate(1000);
         Lines rows = new Lines(from, 0, 100, 10, 100);
-        assertThat(Kernels.copyRows(rows, to, 900, -100)).isTrue();
-        assertThatThrownBy(() -> Kernels.copyRows(rows, to, 899, -100)).isInstanceOf(IndexOutOfBoundsException.class);
-        assertThatThrownBy(() -> Kernels.transpose(rows, to, 1, 10, 1)).isInstanceOf(IndexOutOfBoundsException.class);
+        long[] backwards = {1, 0, 0, 10, 100, -100, 1, 0, 0, 100};
+
+        assertThat(BoxCopy.run(from, 0, to, 900, backwards)).isTrue();
+        assertThatThrownBy(() -> BoxCopy.run(from, 0, to, 899, backwards)).isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> BoxCopy.run(from, 1, to, 900, backwards)).isInstanceOf(IndexOutOfBoundsException.class);
         assertThatThrownBy(() -> Kernels.shuffle(rows, new Lines(to, 1, 250, 4, 250), true, false))
                 .isInstanceOf(IndexOutOfBoundsException.class);
-        assertThatThrownBy(() -> Kernels.copyRows(rows, to.asReadOnly(), 0, 100))
+        assertThatThrownBy(() -> BoxCopy.run(from, 0, to.asReadOnly(), 900, backwards))
                 .hasMessageContaining("read-only");
         MemorySegment closed;
         try (Arena other = Arena.ofShared()) {
             closed = other.allocate(1000);
         }
-        assertThatThrownBy(() -> Kernels.copyRows(rows, closed, 0, 100)).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> BoxCopy.run(from, 0, closed, 900, backwards)).isInstanceOf(IllegalStateException.class);
     }
 
     @Test
@@ -67,7 +69,7 @@ class KernelsTest {
                     System.arraycopy(source, at(from, row, column), expected, at(to, row, column), size);
                 }
             }
-            Copy.between(from, to);
+            Copy.between(random.nextBoolean() ? from : from.readOnly(), to);
             assertThat(bytesOf(to.memory())).isEqualTo(expected);
         }
     }
@@ -93,7 +95,9 @@ class KernelsTest {
                 }
             }
             View box = array.with(array.offset(), shape, array.strides());
-            StripCopy copy = new StripCopy(box, View.over(DataType.UINT8, slots, shape), count, slot);
+            View first = View.over(DataType.UINT8, slots, shape);
+            boolean hidden = random.nextBoolean();
+            StripCopy copy = new StripCopy(gather && hidden ? box.readOnly() : box, !gather && hidden ? first.readOnly() : first, count, slot);
             if (gather) {
                 copy.gather();
             } else {
