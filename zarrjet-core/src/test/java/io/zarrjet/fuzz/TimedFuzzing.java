@@ -2,6 +2,9 @@ package io.zarrjet.fuzz;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -73,8 +76,20 @@ public final class TimedFuzzing {
             Duration used = ProcessHandle.current().info().totalCpuDuration().orElseThrow();
             if (hung || used.compareTo(budget) >= 0) {
                 System.err.println("Ran " + INPUTS + " inputs in " + used.toSeconds() + " s of processor time");
-                Runtime.getRuntime().halt(hung ? HUNG : 0);
+                exit(hung ? HUNG : 0);
             }
+        }
+    }
+
+    /// Java's ways to exit run C's exit handlers, and libFuzzer's would blame the input under way.
+    private static void exit(int status) {
+        Linker linker = Linker.nativeLinker();
+        try {
+            linker.downcallHandle(
+                            linker.defaultLookup().findOrThrow("_exit"), FunctionDescriptor.ofVoid(ValueLayout.JAVA_INT))
+                    .invokeExact(status);
+        } catch (Throwable e) {
+            throw new AssertionError(e);
         }
     }
 
