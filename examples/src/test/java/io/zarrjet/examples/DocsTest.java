@@ -47,8 +47,7 @@ class DocsTest {
                         "remote",
                         "search",
                         "spark",
-                        "stores",
-                        "zarr");
+                        "stores");
     }
 
     @Test
@@ -116,11 +115,6 @@ class DocsTest {
         Samples.writeAll(folder);
         String program = "import io.zarrjet.dataset.*; " + IMPORTS + "void main() {" + javaIn("docs/datasets.md") + "}";
         assertThat(run(program).strip()).isEqualTo("2020-06-29T00:00:00 272.5");
-    }
-
-    @Test
-    void theGroupOfThePageOnZarrIsWalked() throws Exception {
-        assertThat(runFragments(javaIn("docs/zarr.md")).lines()).containsExactly("sea", "sea/temperature");
     }
 
     @Test
