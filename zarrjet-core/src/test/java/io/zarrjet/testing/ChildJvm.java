@@ -31,6 +31,7 @@ public final class ChildJvm {
         if (flags.stream().noneMatch(flag -> flag.matches("-XX:\\+Use\\w+GC"))) {
             command.add("-XX:+UseSerialGC");
         }
+        command.add("-Dzarrjet.portable=" + Boolean.getBoolean("zarrjet.portable"));
         command.addAll(flags);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(List.of(arguments));
