@@ -2,6 +2,7 @@ package io.zarrjet.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.zarrjet.ArrayBuilder;
 import io.zarrjet.ChunkCache;
@@ -121,6 +122,7 @@ class PartialDecodeTest {
     void decodesNoMoreThanTheCompressorRequires(String chain, String selection, long bytes) {
         ZarrArray array = oneChunk(chain, COUNT);
         assertReads(array, selection);
+        assumeFalse(Boolean.getBoolean("zarrjet.portable"), "only the C libraries can stop early");
         assertThat(decoded(array)).isEqualTo(bytes);
     }
 

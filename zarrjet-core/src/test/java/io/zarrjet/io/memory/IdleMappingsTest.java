@@ -14,10 +14,12 @@ import java.time.Duration;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 @EnabledOnOs(OS.LINUX)
+@DisabledIfSystemProperty(named = "zarrjet.portable", matches = "true")
 class IdleMappingsTest {
     private static final int SIZE = 6 << 20;
 

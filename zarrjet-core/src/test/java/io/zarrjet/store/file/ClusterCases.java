@@ -9,6 +9,7 @@ import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.io.ValueChangedException;
 import io.zarrjet.nd.DataType;
+import io.zarrjet.io.memory.Platform;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreContract;
@@ -101,7 +102,7 @@ final class ClusterCases extends FaultCases {
             log.setFilter(null);
         }
         assertThat(warnings)
-                .hasSize(direct ? 1 : 0)
+                .hasSize(direct && Platform.isLinux() ? 1 : 0)
                 .allSatisfy(text -> assertThat(text).contains(folder.toString(), "nfs with nolock", "--single-writer"));
     }
 
@@ -164,6 +165,8 @@ final class ClusterCases extends FaultCases {
         folder = folder.resolveSibling("bucket");
         store = open(SINGLE);
         Faults.fail("create", folder.resolve(".zarrjet-"), Faults.EPERM);
-        assertThatThrownBy(() -> put("v", 1)).hasMessageContainingAll("not permitted", "s3://");
+        // Only Linux tells what is mounted.
+        assertThatThrownBy(() -> put("v", 1))
+                .hasMessageContaining(Platform.isLinux() ? "not permitted. " + Failures.USE_BUCKET : "not permitted");
     }
 }
