@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import io.zarrjet.io.ByteSource;
+import io.zarrjet.io.names.RandomNames;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
@@ -18,7 +19,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /// left is in nobody's way.
 final class FileUpload implements Upload {
     /// Sets this process's files apart from those of others.
-    private static final String NAME_START = Keys.HIDDEN + randomName();
+    private static final String NAME_START = Keys.HIDDEN + RandomNames.hex();
 
     private final Path target;
     private final Path temporary;
@@ -46,7 +46,7 @@ final class FileUpload implements Upload {
     }
 
     static FileUpload start(Path target, StoreOptions options, @Nullable Linux linux) {
-        Path temporary = target.resolveSibling(NAME_START + randomName() + ".tmp");
+        Path temporary = target.resolveSibling(NAME_START + RandomNames.hex() + ".tmp");
         try {
             Draft draft = linux == null ? null : LinuxDraft.create(linux, temporary);
             if (draft == null) {
@@ -62,11 +62,6 @@ final class FileUpload implements Upload {
         } catch (IOException e) {
             throw Failures.of("write", target, e);
         }
-    }
-
-    /// The clock is mixed in because two processes may seed their generators alike.
-    private static String randomName() {
-        return Long.toHexString((ThreadLocalRandom.current().nextLong() ^ System.nanoTime()) | Long.MIN_VALUE);
     }
 
     /// Whether this process made a temporary file.

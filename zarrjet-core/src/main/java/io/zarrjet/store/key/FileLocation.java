@@ -21,7 +21,7 @@ public record FileLocation(String folder, String name) {
         if (name.isEmpty() || name.equals(".") || name.equals("..") || location.startsWith("://", start - 3)) {
             return null;
         }
-        boolean escaped = http || location.regionMatches(true, 0, "file:/", 0, 6);
+        boolean escaped = http || FileUrls.isOne(location);
         return new FileLocation(
                 location.substring(0, start).concat(location.substring(end)), escaped ? Percent.decode(name) : name);
     }
