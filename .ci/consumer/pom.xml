@@ -12,11 +12,42 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>io.zarrjet</groupId>
+        <artifactId>zarrjet-bom</artifactId>
+        <version>${zarrjet.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>io.zarrjet</groupId>
       <artifactId>zarrjet-core</artifactId>
-      <version>${zarrjet.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.zarrjet</groupId>
+      <artifactId>zarrjet-hdf5</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.zarrjet</groupId>
+      <artifactId>zarrjet-icechunk</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.zarrjet</groupId>
+      <artifactId>zarrjet-openpmd</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.zarrjet</groupId>
+      <artifactId>zarrjet-parquet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.zarrjet</groupId>
+      <artifactId>zarrjet-tiff</artifactId>
     </dependency>
   </dependencies>
 
