@@ -58,7 +58,7 @@ final class DatasetAppendSample {
         }
     }
 
-    private static void add(ZarrGroup group, String name, int[] numbers, String units) {
+    static void add(ZarrGroup group, String name, int[] numbers, String units) {
         NdArray values = NdArray.of(numbers);
         Zarr.newArrayLike(values)
                 .chunks(8)

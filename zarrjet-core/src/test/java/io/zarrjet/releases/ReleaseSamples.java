@@ -44,6 +44,7 @@ final class ReleaseSamples {
         samples.group("group.zip", 3);
         SampleCopy.begin(samples.folder.resolve("unfinished-copy.zarr"), SampleCopy.IN_MEMORY);
         SampleCopy.begin(samples.folder.resolve("unfinished-spill.zarr"), SampleCopy.SPILLING);
+        JobSamples.write(samples.folder);
         Files.write(samples.folder.resolve("expected.tsv"), samples.expected);
     }
 

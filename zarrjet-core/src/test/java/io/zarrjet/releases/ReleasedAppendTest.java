@@ -8,9 +8,7 @@ import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.Sources;
 import io.zarrjet.join.DatasetAppend;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -25,11 +23,7 @@ class ReleasedAppendTest {
     @Test
     void theSameCallFinishesIt() throws IOException {
         Path copy = folder.resolve("copy");
-        try (Stream<Path> files = Files.walk(SAMPLE)) {
-            for (Path file : files.toList()) {
-                Files.copy(file, copy.resolve(SAMPLE.relativize(file)));
-            }
-        }
+        SampleFolders.copy(SAMPLE, copy);
         try (OpenedSource source = Sources.open(copy.resolve("new.zarr").toString());
                 ZarrGroup old = Zarr.openGroup(copy.resolve("old.zarr"), DatasetAppendSample.WRITE)) {
             assertThat(DatasetAppend.run(source, old, "time").start()).isEqualTo(3);

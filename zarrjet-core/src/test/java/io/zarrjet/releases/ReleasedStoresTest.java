@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /// What a release stored opens in every later one. Each test works on a copy of what [ReleaseSamples] once wrote.
 @ParameterizedClass
-@ValueSource(strings = "0.1")
+@ValueSource(strings = {"0.1", "0.2"})
 class ReleasedStoresTest {
     @Parameter
     String release;
@@ -41,14 +41,7 @@ class ReleasedStoresTest {
 
     @BeforeEach
     void copySamples() throws IOException {
-        Path samples = Path.of("src/test/resources/releases", release);
-        try (Stream<Path> paths = Files.walk(samples)) {
-            for (Path file : paths.filter(Files::isRegularFile).toList()) {
-                Path copy = folder.resolve(samples.relativize(file));
-                Files.createDirectories(copy.getParent());
-                Files.copy(file, copy);
-            }
-        }
+        SampleFolders.copy(release, folder);
     }
 
     @Test
@@ -103,14 +96,20 @@ class ReleasedStoresTest {
         assertThat(resume("unfinished-spill.zarr", SampleCopy.SPILLING)).isZero();
     }
 
+    /// Only the first release gave a copy metadata that has since been corrected, so only its copies begin again.
     @Test
-    void anUnfinishedCopyWhoseMetadataWouldNowDifferIsBegunAgainUnlessTheOptionsDiffer() throws IOException {
+    void anUnfinishedCopyWhoseMetadataWouldNowDifferIsNeverCarriedOn() throws IOException {
         Path state = folder.resolve("unfinished-copy.zarr").resolve(Keys.COPY_STATE);
         Files.writeString(state, Files.readString(state).replaceFirst("(\"plan\": *\")", "$1f"));
         assertThatThrownBy(() -> resume("unfinished-copy.zarr", SampleCopy.SPILLING))
                 .hasMessageContaining("the plan has changed");
-        assertThat(resume("unfinished-copy.zarr", SampleCopy.IN_MEMORY))
-                .isEqualTo(SampleCopy.ROWS * SampleCopy.COLUMNS);
+        if (release.equals("0.1")) {
+            assertThat(resume("unfinished-copy.zarr", SampleCopy.IN_MEMORY))
+                    .isEqualTo(SampleCopy.ROWS * SampleCopy.COLUMNS);
+        } else {
+            assertThatThrownBy(() -> resume("unfinished-copy.zarr", SampleCopy.IN_MEMORY))
+                    .hasMessageContaining("the plan has changed");
+        }
     }
 
     /// Finishes a copy, checks the result, and gives the number of elements that it took from the source.
