@@ -112,6 +112,7 @@
     </dependencies>
   </dependencyManagement>
 
+  <!-- The plugins that run in every module, this one too. The root pins the rest. -->
   <build>
     <pluginManagement>
       <plugins>
@@ -133,6 +134,11 @@
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
+        </plugin>
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
           <version>3.11.0</version>
         </plugin>
       </plugins>
