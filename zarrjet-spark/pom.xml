@@ -209,7 +209,9 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
-          <sourceFileIncludes combine.self="override"/>
+          <sourceFileIncludes>
+            <include>**/*.java</include>
+          </sourceFileIncludes>
           <excludePackageNames>io.zarrjet.spark.internal</excludePackageNames>
         </configuration>
       </plugin>
