@@ -125,7 +125,7 @@ public final class BlockWalk {
                 .orElseGet(MutableCounters::new);
         long[] perShard = arraysBehind(source)
                 .filter(array -> array.concurrency() > 0
-                        && (array.isSharded() || array.store().packing() != null))
+                        && (array.isSharded() || array.store().placements() != null))
                 .findFirst()
                 .map(BlockWalk::chunksPerShard)
                 .orElse(new long[0]);

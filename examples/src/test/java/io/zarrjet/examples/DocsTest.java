@@ -58,7 +58,7 @@ class DocsTest {
 
     @Test
     void theFragmentsOfTheLibraryGuideRunInOrder() throws Exception {
-        assertThat(runFragments(javaIn("docs/library.md").replace("Views.", "io.zarrjet.nd.Views.")))
+        assertThat(runFragments(javaIn("docs/library.md")))
                 .contains("100%");
         assertThat(array("scan.zarr").read("0, 63, 63:65").toIntArray()).containsExactly(7, 0);
         assertThat(array("video.zarr").read("42, 0, 0").getLong()).isEqualTo(42);

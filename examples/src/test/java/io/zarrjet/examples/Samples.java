@@ -166,7 +166,7 @@ final class Samples {
             }
         }
         try (OutputStream out = Files.newOutputStream(folder.resolve("winter.json"))) {
-            Kerchunk.writeJoined(months, "time", ZarrOptions.readOnly(), out);
+            Kerchunk.writeConcatenated(months, "time", ZarrOptions.readOnly(), out);
         }
         Files.copy(
                 folder.resolve("winter.json"),

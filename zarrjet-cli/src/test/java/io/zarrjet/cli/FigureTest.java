@@ -8,7 +8,7 @@ import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.cli.terminal.Screen;
 import io.zarrjet.cli.terminal.Terminal;
-import io.zarrjet.image.ColourMap;
+import io.zarrjet.image.ColorMap;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Selection;
@@ -121,7 +121,7 @@ class FigureTest {
 
     private static int[] viridis(double high, int... values) {
         return IntStream.of(values)
-                .map(value -> ColourMap.VIRIDIS.at(value / high))
+                .map(value -> ColorMap.VIRIDIS.at(value / high))
                 .toArray();
     }
 
@@ -246,7 +246,7 @@ class FigureTest {
         Drawing flags = Drawing.of(folder, "view", era.resolve("cover"));
         assertThat(flags.texts()).contains("open sea");
         assertThat(flags.cells(2, 3)).doesNotHaveDuplicates().doesNotContain(0);
-        assertThat(IntStream.rangeClosed(1, 500).map(ColourMap::ofLabel).toArray())
+        assertThat(IntStream.rangeClosed(1, 500).map(ColorMap::ofLabel).toArray())
                 .doesNotHaveDuplicates();
     }
 

@@ -31,7 +31,7 @@ class PyramidCommandTest {
         assertThat(pyramid(source, "--labels cells --axes yxz").err()).isEmpty();
 
         ZarrGroup group = Zarr.openGroup(folder.resolve("image"));
-        Multiscale image = Multiscale.read(group.attributes());
+        Multiscale image = Multiscale.of(group.attributes());
         assertThat(image.name()).isEqualTo("scan");
         assertThat(image.axes()).extracting(ImageAxis::unit).containsOnly("nanometer");
         assertThat(image.levels().getLast().scale()).containsExactly(4.0, 1.0, 0.75);

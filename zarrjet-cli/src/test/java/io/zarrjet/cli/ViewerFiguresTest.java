@@ -3,7 +3,7 @@ package io.zarrjet.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.zarrjet.image.ColourMap;
+import io.zarrjet.image.ColorMap;
 import io.zarrjet.testing.Python;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -89,7 +89,7 @@ class ViewerFiguresTest {
         double reach = Arrays.stream(values).map(Math::abs).max().orElseThrow();
         assertThat(drawn.cells(4, 6))
                 .containsExactly(Arrays.stream(values)
-                        .mapToInt(value -> ColourMap.DIVERGING.at((value / reach + 1) / 2))
+                        .mapToInt(value -> ColorMap.DIVERGING.at((value / reach + 1) / 2))
                         .toArray());
         assertThat(drawn.texts())
                 .contains("iteration 400, t = 131 fs, slice across y", "x (µm)", "z (µm)", "E/y (10⁹ V/m)");

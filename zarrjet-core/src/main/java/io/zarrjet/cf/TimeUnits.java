@@ -23,21 +23,21 @@ public final class TimeUnits {
 
     private final String unit;
     private final long stepNanos;
-    private final CfDate origin;
-    private final long originDay;
+    private final CfDate epoch;
+    private final long firstDay;
 
-    private TimeUnits(String unit, CfDate origin) {
+    private TimeUnits(String unit, CfDate epoch) {
         this.unit = plural(unit);
-        this.origin = origin;
-        stepNanos = stepNanos(this.unit, origin.calendar());
-        originDay = origin.epochDay();
+        this.epoch = epoch;
+        stepNanos = stepNanos(this.unit, epoch.calendar());
+        firstDay = epoch.epochDay();
     }
 
-    /// Counts a unit, such as `hours`, from an origin.
+    /// Counts a unit, such as `hours`, from an epoch.
     ///
-    /// @throws DateTimeException if the unit is unknown, or has no fixed length in the origin's calendar
-    public static TimeUnits of(String unit, CfDate origin) {
-        return new TimeUnits(unit.toLowerCase(Locale.ROOT), origin);
+    /// @throws DateTimeException if the unit is unknown, or has no fixed length in the epoch's calendar
+    public static TimeUnits of(String unit, CfDate epoch) {
+        return new TimeUnits(unit.toLowerCase(Locale.ROOT), epoch);
     }
 
     /// What the attributes `units` and `calendar` say, or null unless the units read `UNIT since DATE`. The
@@ -111,12 +111,12 @@ public final class TimeUnits {
 
     /// The calendar of the dates.
     public CfCalendar calendar() {
-        return origin.calendar();
+        return epoch.calendar();
     }
 
     /// The date that 0 stands for.
-    public CfDate origin() {
-        return origin;
+    public CfDate epoch() {
+        return epoch;
     }
 
     /// The length of one unit.
@@ -154,8 +154,8 @@ public final class TimeUnits {
         try {
             long perDay = Math.max(1, DAY_NANOS / stepNanos);
             long days = Math.multiplyExact(Math.floorDiv(count, perDay), Math.max(1, stepNanos / DAY_NANOS));
-            long nanos = origin.nanoOfDay() + Math.floorMod(count, perDay) * stepNanos + moreNanos;
-            return at(calendar(), Math.addExact(originDay, days), nanos);
+            long nanos = epoch.nanoOfDay() + Math.floorMod(count, perDay) * stepNanos + moreNanos;
+            return at(calendar(), Math.addExact(firstDay, days), nanos);
         } catch (ArithmeticException | DateTimeException e) {
             throw new DateTimeException(count + " " + this + " is no date", e);
         }
@@ -170,25 +170,25 @@ public final class TimeUnits {
             throw new IllegalArgumentException(
                     date + " is of the calendar " + date.calendar() + ", and not of " + calendar());
         }
-        return BigDecimal.valueOf(date.epochDay() - originDay)
+        return BigDecimal.valueOf(date.epochDay() - firstDay)
                 .multiply(BigDecimal.valueOf(DAY_NANOS))
-                .add(BigDecimal.valueOf(date.nanoOfDay() - origin.nanoOfDay()))
+                .add(BigDecimal.valueOf(date.nanoOfDay() - epoch.nanoOfDay()))
                 .divide(BigDecimal.valueOf(stepNanos), MathContext.DECIMAL128);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof TimeUnits units && stepNanos == units.stepNanos && origin.equals(units.origin);
+        return other instanceof TimeUnits units && stepNanos == units.stepNanos && epoch.equals(units.epoch);
     }
 
     @Override
     public int hashCode() {
-        return 31 * origin.hashCode() + Long.hashCode(stepNanos);
+        return 31 * epoch.hashCode() + Long.hashCode(stepNanos);
     }
 
     /// The text for the attribute `units`, such as `hours since 1990-01-01 06:00:00`.
     @Override
     public String toString() {
-        return unit + " since " + origin.toString().replace('T', ' ');
+        return unit + " since " + epoch.toString().replace('T', ' ');
     }
 }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Each block is reduced by the thread that decoded it, on a [BlockWalk]. Absent chunks count as their fill value
 /// without being visited. Integers are added exactly, and real numbers in float64. No result depends on the number
-/// of cores. The values must be booleans, integers, real numbers or times, except for [#with].
+/// of cores. The values must be booleans, integers, real numbers or times, except for [#using].
 public final class Reduce {
     private static final int MAX_BINS = 1 << 20;
 
@@ -306,7 +306,7 @@ public final class Reduce {
     /// Runs a reduction of the caller's own over all values, of any type. What that throws comes out unchanged.
     ///
     /// @throws IllegalStateException if axes, groups or weights were chosen
-    public <P> P with(Reduction<P> reduction) {
+    public <P> P using(Reduction<P> reduction) {
         requireWhole();
         return pass(variable.values(), 0, 1)
                 .reduce(

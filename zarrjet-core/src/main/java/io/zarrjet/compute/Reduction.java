@@ -4,7 +4,7 @@ import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
 import java.io.Serializable;
 
-/// A reduction of the caller's own, for [Reduce#with]: a partial result for a block, and a way to merge two.
+/// A reduction of the caller's own, for [Reduce#using]: a partial result for a block, and a way to merge two.
 ///
 /// Partial results are made by several threads at once. They are merged by one, in an order that does not depend
 /// on the number of cores. Only on Spark must the reduction and its results really be serializable.

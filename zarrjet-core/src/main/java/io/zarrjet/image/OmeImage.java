@@ -55,7 +55,7 @@ public final class OmeImage implements AutoCloseable {
             if (group.isTooNew()) {
                 throw new UnsupportedFeatureException("OME-Zarr " + PlainJson.show(version) + " is past version 0.5");
             }
-            Multiscale given = node instanceof SourceNode.Group ? Multiscale.read(node.attributes()) : null;
+            Multiscale given = node instanceof SourceNode.Group ? Multiscale.of(node.attributes()) : null;
             if (given == null) {
                 throw new NodeNotFoundException(whatElse(group));
             }

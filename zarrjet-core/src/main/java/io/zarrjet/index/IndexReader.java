@@ -97,7 +97,7 @@ final class IndexReader {
         return source.selection().isForward()
                 && !Shapes.isEmpty(source.shape())
                 && !array.settings().failsOnMissing()
-                && array.store().packing() == null
+                && array.store().placements() == null
                 && (trusts || array.store().traits().isListable());
     }
 

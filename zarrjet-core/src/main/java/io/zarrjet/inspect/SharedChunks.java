@@ -12,7 +12,7 @@ import io.zarrjet.nd.source.SourceChecks;
 import io.zarrjet.nd.source.SourceRead;
 import io.zarrjet.nd.strided.View;
 import io.zarrjet.store.Store;
-import io.zarrjet.store.ValuePacking;
+import io.zarrjet.store.ValuePlacements;
 import io.zarrjet.store.key.Keys;
 import java.util.Arrays;
 import java.util.List;
@@ -35,8 +35,8 @@ final class SharedChunks {
         if (!(one instanceof ZarrArray left && other instanceof ZarrArray right)) {
             return null;
         }
-        ValuePacking lefts = left.store().packing();
-        ValuePacking rights = right.store().packing();
+        ValuePlacements lefts = left.store().placements();
+        ValuePlacements rights = right.store().placements();
         View fill = lefts == null || rights == null ? null : SourceChecks.fillOf(left);
         if (lefts == null
                 || rights == null
@@ -61,7 +61,7 @@ final class SharedChunks {
 
     /// Returns false if there are too many.
     private static boolean addDiffering(
-            ZarrArray array, ValuePacking places, ZarrArray other, ValuePacking others, Set<long[]> differing) {
+            ZarrArray array, ValuePlacements places, ZarrArray other, ValuePlacements others, Set<long[]> differing) {
         String prefix = Keys.prefixOf(array.path());
         String otherPrefix = Keys.prefixOf(other.path());
         StoredArray stored = StoredArray.of(NodeOpener.open(array.store(), prefix, NodeOpener.Kind.ARRAY, 0, false));
@@ -70,7 +70,7 @@ final class SharedChunks {
             return entries.map(Store.Entry::key).allMatch(key -> {
                 long[] cell = stored.cellOf(key);
                 if (cell != null && Regions.holds(grid, cell)) {
-                    ValuePacking.Placement place = places.find(key);
+                    ValuePlacements.Placement place = places.find(key);
                     if (place == null || !place.equals(others.find(otherPrefix + key.substring(prefix.length())))) {
                         differing.add(cell);
                     }

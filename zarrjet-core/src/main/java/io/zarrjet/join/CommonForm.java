@@ -69,7 +69,7 @@ record CommonForm(String type, int width, @Nullable String units) implements Ser
     /// The first's units, or else the longest in which all steps, and the distances of all epochs, are whole.
     private static String common(TimeUnits first, Collection<Encoding> all) {
         List<TimeUnits> choices = new ArrayList<>(List.of(first));
-        UNITS.forEach(unit -> choices.add(TimeUnits.of(unit, first.origin())));
+        UNITS.forEach(unit -> choices.add(TimeUnits.of(unit, first.epoch())));
         return choices.stream()
                 .filter(choice -> all.stream().allMatch(encoding -> divides(choice, encoding.times())))
                 .findFirst()
@@ -80,6 +80,6 @@ record CommonForm(String type, int width, @Nullable String units) implements Ser
     private static boolean divides(TimeUnits choice, @Nullable TimeUnits own) {
         return own != null
                 && own.step().toNanos() % choice.step().toNanos() == 0
-                && choice.count(own.origin()).scale() <= 0;
+                && choice.count(own.epoch()).scale() <= 0;
     }
 }

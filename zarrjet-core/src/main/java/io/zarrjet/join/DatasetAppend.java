@@ -72,7 +72,7 @@ public final class DatasetAppend {
     }
 
     /// What [#run] would do or refuse. It changes nothing.
-    public static DatasetAppend check(OpenedSource source, ZarrGroup destination, String dimension) {
+    public static DatasetAppend dryRun(OpenedSource source, ZarrGroup destination, String dimension) {
         return new DatasetAppend(plan(source, destination, members(destination), dimension), source);
     }
 

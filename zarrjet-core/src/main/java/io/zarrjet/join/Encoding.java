@@ -4,7 +4,7 @@ import io.zarrjet.cf.Packing;
 import io.zarrjet.cf.TimeUnits;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.DataType;
-import io.zarrjet.nd.Views;
+import io.zarrjet.nd.SourceViews;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +34,6 @@ record Encoding(Packing packing, @Nullable TimeUnits times) {
         // A cast is faster, but would round a fraction away.
         boolean casts = packing.isIdentity()
                 && (packing.type().kind() == DataType.Kind.FLOAT || PartArray.isInteger(physical.dataType()));
-        return casts ? Views.cast(physical, packing.storedType()) : packing.encode(physical);
+        return casts ? SourceViews.cast(physical, packing.storedType()) : packing.encode(physical);
     }
 }

@@ -9,7 +9,7 @@ import io.zarrjet.copy.SourceRecipe;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
-import io.zarrjet.nd.Views;
+import io.zarrjet.nd.SourceViews;
 import io.zarrjet.nd.strided.Shapes;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -72,7 +72,7 @@ record JoinPlan(
         for (Piece piece : pieces) {
             parts.add(new PieceSource(form, parts.size(), Shapes.withExtent(shape, axis, piece.length), piece.listed));
         }
-        return first.array().derive(Views.concatenate(axis, parts), attributes, first.dimensions());
+        return first.array().derive(SourceViews.concatenate(axis, parts), attributes, first.dimensions());
     }
 
     private Map<String, @Nullable Object> attributes(String path, PartArray first, @Nullable CommonForm conversion) {

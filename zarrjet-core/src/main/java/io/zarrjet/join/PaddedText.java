@@ -2,7 +2,7 @@ package io.zarrjet.join;
 
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.DataType;
-import io.zarrjet.nd.Views;
+import io.zarrjet.nd.SourceViews;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -21,7 +21,7 @@ final class PaddedText {
         int given = texts.dataType().itemSize();
         int wanted = type.itemSize();
         MemorySegment padding = MemorySegment.ofArray(new byte[Math.max(0, given - wanted)]);
-        return Views.map(type, List.of(texts), (inputs, out) -> {
+        return SourceViews.map(type, List.of(texts), (inputs, out) -> {
             MemorySegment from = inputs.getFirst().segment();
             MemorySegment to = out.segment().fill((byte) 0);
             for (long at = 0; at < out.size(); at++) {

@@ -31,7 +31,7 @@ public final class VariableSteps {
         return (source, _) -> Derivation.of(VariableChoice.of(source, chosen), "--vars " + String.join(",", chosen));
     }
 
-    /// Casts stored numbers as [io.zarrjet.nd.Views#cast] does, and the marks of missing values with them. It
+    /// Casts stored numbers as [io.zarrjet.nd.SourceViews#cast] does, and the marks of missing values with them. It
     /// applies to an array, or to all numeric arrays of a group but booleans, times, coordinates and their bounds.
     ///
     /// @throws IllegalArgumentException if the type is no number

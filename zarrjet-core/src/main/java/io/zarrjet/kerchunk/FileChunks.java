@@ -146,7 +146,7 @@ final class FileChunks {
     }
 
     private Reference.@Nullable InFile find(long[] cell) {
-        return Objects.requireNonNull(array.store().packing()).find(KEYS.key(cell)) instanceof Reference.InFile range
+        return Objects.requireNonNull(array.store().placements()).find(KEYS.key(cell)) instanceof Reference.InFile range
                 ? range
                 : null;
     }

@@ -87,7 +87,7 @@ final class N5Levels {
     private boolean addDeclared() {
         Multiscale image;
         try {
-            image = Multiscale.read(group);
+            image = Multiscale.of(group);
         } catch (InvalidMetadataException _) {
             return false;
         }

@@ -4,7 +4,7 @@ import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.reference.external.Target;
 import io.zarrjet.store.Snapshot;
-import io.zarrjet.store.ValuePacking;
+import io.zarrjet.store.ValuePlacements;
 
 /// Where the value of a key comes from.
 public sealed interface Reference {
@@ -22,7 +22,7 @@ public sealed interface Reference {
     /// A range of a file that has not been opened, and may not even exist.
     ///
     /// @param length may be [Target#WHOLE]. Then only a request tells the [#size].
-    record InTarget(Target target, long offset, long length) implements Reference, ValuePacking.Placement {
+    record InTarget(Target target, long offset, long length) implements Reference, ValuePlacements.Placement {
         /// Whether any file could have such a range.
         public static boolean isRange(long offset, long length) {
             return offset >= 0 && length >= 0 && offset + length >= 0;
@@ -59,7 +59,7 @@ public sealed interface Reference {
     /// @param header what the chunk's codec needs, but the format keeps elsewhere. It must not change.
     /// @param padding makes up a whole chunk where the format stores the last one short
     record InFile(ReferencedFile file, long offset, long length, byte[] header, long padding)
-            implements Reference, ValuePacking.Placement {
+            implements Reference, ValuePlacements.Placement {
         private static final byte[] NO_HEADER = {};
 
         /// @throws io.zarrjet.io.CorruptDataException if the file is too short

@@ -7,7 +7,7 @@ import io.zarrjet.reference.external.Target;
 import io.zarrjet.reference.external.Targets;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.StoreTraits;
-import io.zarrjet.store.ValuePacking;
+import io.zarrjet.store.ValuePlacements;
 import io.zarrjet.store.buffer.SourceSnapshot;
 import io.zarrjet.store.key.Keys;
 import io.zarrjet.store.simple.ReadOnlyStore;
@@ -87,8 +87,8 @@ public final class ReferenceStore extends ReadOnlyStore {
     }
 
     @Override
-    public ValuePacking packing() {
-        return key -> find(key) instanceof ValuePacking.Placement range ? range : null;
+    public ValuePlacements placements() {
+        return key -> find(key) instanceof ValuePlacements.Placement range ? range : null;
     }
 
     @Override

@@ -12,38 +12,33 @@ import io.zarrjet.nd.DataType;
 /// The least and the greatest value of each chunk of an array, with its sum and its count of missing values, kept
 /// in the array's folder. A [Search] then reads only the chunks that can hold a hit.
 ///
-/// Any program may go on writing to the array: a search notices what has changed, and reads that. An instance says
-/// what one [#update] did, and is immutable.
+/// Any program may go on writing to the array: a search notices what has changed, and reads that.
 public final class ChunkIndex {
-    private final IndexUpdate.Outcome outcome;
-
-    private ChunkIndex(IndexUpdate.Outcome outcome) {
-        this.outcome = outcome;
-    }
+    private ChunkIndex() {}
 
     /// Whether arrays of a type can be indexed and searched: integers, real numbers and bool.
-    public static boolean suits(DataType type) {
+    public static boolean supports(DataType type) {
         return Ordinals.suit(type);
     }
 
     /// Makes an array's index, or brings it up to date by reading what has changed. It replaces one that is damaged
     /// or of another array. If it is cut short, the next call keeps most of its work.
     ///
-    /// @throws IllegalArgumentException unless it [#suits] the array's type
+    /// @throws IllegalArgumentException unless it [#supports] the array's type
     /// @throws IllegalStateException if the array was opened for reading only
     /// @throws io.zarrjet.io.ZarrException if a chunk is damaged, or the store cannot be listed and written
-    public static ChunkIndex update(ZarrArray array) {
+    public static Update update(ZarrArray array) {
         return update(array, (_, _) -> {});
     }
 
     /// As [#update(ZarrArray)]. Progress counts shards, or chunks where there are none.
-    public static ChunkIndex update(ZarrArray array, ProgressListener listener) {
-        if (!suits(array.dataType())) {
+    public static Update update(ZarrArray array, ProgressListener listener) {
+        if (!supports(array.dataType())) {
             throw new IllegalArgumentException(array.location() + ": " + array.dataType()
                     + " elements cannot be indexed; that needs integers, real numbers or bool, such as uint16");
         }
         checkChangeable(array);
-        return new ChunkIndex(IndexUpdate.run(array, listener));
+        return new Update(IndexUpdate.run(array, listener));
     }
 
     /// Deletes an array's index, if it has one. It refuses an array as [#update(ZarrArray)] does, but for its type.
@@ -63,24 +58,33 @@ public final class ChunkIndex {
         }
     }
 
-    /// How many shards the array has stored, or chunks where there are none.
-    public long stored() {
-        return outcome.stored();
-    }
+    /// What one [#update] did. Immutable.
+    public static final class Update {
+        private final IndexUpdate.Outcome outcome;
 
-    /// How many of those were new or changed, and so were read.
-    public long read() {
-        return outcome.read();
-    }
+        private Update(IndexUpdate.Outcome outcome) {
+            this.outcome = outcome;
+        }
 
-    /// How many of those the index cannot vouch for, because they changed meanwhile or the store gives no version.
-    /// Every search reads them.
-    public long unsettled() {
-        return outcome.unknown();
-    }
+        /// How many shards the array has stored, or chunks where there are none.
+        public long stored() {
+            return outcome.stored();
+        }
 
-    @Override
-    public String toString() {
-        return stored() + " stored, " + read() + " read, " + unsettled() + " unsettled";
+        /// How many of those were new or changed, and so were read.
+        public long read() {
+            return outcome.read();
+        }
+
+        /// How many of those the index cannot vouch for, because they changed meanwhile or the store gives no
+        /// version. Every search reads them.
+        public long unsettled() {
+            return outcome.unknown();
+        }
+
+        @Override
+        public String toString() {
+            return stored() + " stored, " + read() + " read, " + unsettled() + " unsettled";
+        }
     }
 }

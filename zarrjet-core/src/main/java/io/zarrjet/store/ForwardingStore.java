@@ -79,8 +79,8 @@ public abstract class ForwardingStore implements Store {
 
     /// A store that changes keys or values must return null here.
     @Override
-    public @Nullable ValuePacking packing() {
-        return delegate.packing();
+    public @Nullable ValuePlacements placements() {
+        return delegate.placements();
     }
 
     @Override

@@ -105,7 +105,7 @@ public interface Store extends AutoCloseable {
 
     /// Where values lie in larger files, or null, the default, if each is stored by itself. A read from a remote
     /// store then fetches neighbouring values together, without [#open].
-    default @Nullable ValuePacking packing() {
+    default @Nullable ValuePlacements placements() {
         return null;
     }
 

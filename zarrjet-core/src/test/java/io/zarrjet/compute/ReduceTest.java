@@ -225,7 +225,7 @@ class ReduceTest {
                 return earlier;
             }
         };
-        assertThat(Reduce.of(array).with(listing)).containsExactly("a", "b", "", "", "", "", "c");
+        assertThat(Reduce.of(array).using(listing)).containsExactly("a", "b", "", "", "", "", "c");
     }
 
     @Test

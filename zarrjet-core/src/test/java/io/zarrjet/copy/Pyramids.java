@@ -34,7 +34,7 @@ final class Pyramids {
     }
 
     static Multiscale imageOf(ZarrGroup group) {
-        return Multiscale.read(group.attributes());
+        return Multiscale.of(group.attributes());
     }
 
     /// Each level must be the view of the one before, by the factors that the scales give.

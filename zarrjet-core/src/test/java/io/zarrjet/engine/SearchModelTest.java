@@ -37,7 +37,7 @@ import org.junit.jupiter.api.Test;
 class SearchModelTest {
     private static final int ROUNDS = 200;
     private static final List<DataType> TYPES =
-            Palette.TYPES.stream().filter(ChunkIndex::suits).toList();
+            Palette.TYPES.stream().filter(ChunkIndex::supports).toList();
     private static final Map<String, IntPredicate> OPERATORS = Map.of(
             ">", sign -> sign > 0,
             ">=", sign -> sign >= 0,

@@ -11,7 +11,7 @@ import io.zarrjet.dataset.Variable;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
-import io.zarrjet.nd.Views;
+import io.zarrjet.nd.SourceViews;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
@@ -49,7 +49,7 @@ final class Months {
                 .attributes(
                         Map.of("units", "K", "scale_factor", 0.25, "add_offset", 270.0 + offset, "_FillValue", -9999))
                 .create(group, "t2m")
-                .write(Views.cast(NdArray.of(packed, days, 2), DataType.INT16));
+                .write(SourceViews.cast(NdArray.of(packed, days, 2), DataType.INT16));
         return group;
     }
 

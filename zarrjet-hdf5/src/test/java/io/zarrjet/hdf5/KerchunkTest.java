@@ -57,7 +57,7 @@ class KerchunkTest {
 
     private static void join(String name, String... files) throws IOException {
         try (OutputStream out = output(name, files)) {
-            Kerchunk.writeJoined(paths(files), "time", ZarrOptions.readOnly(), out);
+            Kerchunk.writeConcatenated(paths(files), "time", ZarrOptions.readOnly(), out);
         }
     }
 

@@ -83,10 +83,10 @@ public final class SparkReduce {
         return parts.stream().reduce(Statistics::merge).orElse(all);
     }
 
-    /// See [Reduce#with]. The driver gets a partial result from each task, of which there are up to 40,000.
-    public <P> P with(SparkSession spark, Reduction<P> reduction) {
+    /// See [Reduce#using]. The driver gets a partial result from each task, of which there are up to 40,000.
+    public <P> P using(SparkSession spark, Reduction<P> reduction) {
         P all = reduction.empty();
-        for (P part : this.<P>ofParts(spark, (part, start) -> Reduce.of(part).with(new Shifted<>(reduction, start)))) {
+        for (P part : this.<P>ofParts(spark, (part, start) -> Reduce.of(part).using(new Shifted<>(reduction, start)))) {
             all = reduction.merge(all, part);
         }
         return all;

@@ -86,7 +86,7 @@ class SparkReduceTest {
             assertThat(all.missing()).isEqualTo(local.statistics().missing()).isPositive();
             assertThat(all.sum()).isEqualTo(local.statistics().sum());
             assertThat(all.std()).isCloseTo(local.statistics().std(), within(1e-12));
-            assertThat(job.with(Cluster.spark(), new Rows())).isEqualTo(9L * 68 * 69 / 2);
+            assertThat(job.using(Cluster.spark(), new Rows())).isEqualTo(9L * 68 * 69 / 2);
 
             String saved = folder.resolve("out").toString();
             assertThat(job.save(

@@ -192,7 +192,7 @@ class TifffileComparisonTest {
         }
         assertThat(names(image + "/0")).isEqualTo("tczyx");
         try (OpenedSource opened = Sources.open(image)) {
-            Multiscale written = Multiscale.read(opened.root().attributes());
+            Multiscale written = Multiscale.of(opened.root().attributes());
             assertThat(written.levels().getFirst().scale()).containsExactly(30.0, 1.0, 1.5, 0.5, 0.25);
             assertThat(written.channels()).map(ImageChannel::name).containsExactly("DAPI", "Gfp µ");
         }

@@ -2,15 +2,15 @@ package io.zarrjet.cli.figure;
 
 import io.zarrjet.cli.image.ColourRange;
 import io.zarrjet.cli.image.PlaneImage;
-import io.zarrjet.image.ColourMap;
+import io.zarrjet.image.ColorMap;
 import java.util.List;
 
 /// What the colours of a raster mean.
 ///
 /// @param isExceededBelow whether some value lies below the scale, and so has the colour of its end
-public record ColourBar(ColourMap colours, PlotAxis scale, boolean isExceededBelow, boolean isExceededAbove) {
+public record ColourBar(ColorMap colours, PlotAxis scale, boolean isExceededBelow, boolean isExceededAbove) {
     /// The bar for values that are drawn in a range.
-    public static ColourBar of(Caption caption, ColourMap colours, ColourRange range, double[] values, TickRule rule) {
+    public static ColourBar of(Caption caption, ColorMap colours, ColourRange range, double[] values, TickRule rule) {
         ValueSpan span = ValueSpan.of(values);
         return new ColourBar(
                 colours,

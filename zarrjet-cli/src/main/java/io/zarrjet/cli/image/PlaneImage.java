@@ -1,6 +1,6 @@
 package io.zarrjet.cli.image;
 
-import io.zarrjet.image.ColourMap;
+import io.zarrjet.image.ColorMap;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import java.awt.image.BufferedImage;
@@ -33,12 +33,12 @@ public final class PlaneImage {
     private final double[] values;
     private final int rows;
     private final int columns;
-    private final ColourMap colours;
+    private final ColorMap colours;
     public final ColourRange contrast;
 
     /// @param plane bool, integer, real or complex numbers on two axes. Complex ones are shown by their magnitude.
     /// @param contrast null to choose it from the values
-    public PlaneImage(NdArray plane, ColourMap colours, @Nullable ColourRange contrast) {
+    public PlaneImage(NdArray plane, ColorMap colours, @Nullable ColourRange contrast) {
         long[] shape = plane.shape();
         if (shape.length != 2 || plane.size() == 0 || Math.max(shape[0], shape[1]) > MAX_SIDE) {
             throw new IllegalArgumentException(
@@ -48,7 +48,7 @@ public final class PlaneImage {
         columns = (int) shape[1];
         values = magnitudes(plane);
         this.colours = colours;
-        this.contrast = contrast != null ? contrast : ColourRange.of(values, colours == ColourMap.DIVERGING);
+        this.contrast = contrast != null ? contrast : ColourRange.of(values, colours == ColorMap.DIVERGING);
     }
 
     public static void requireNumbers(DataType type) {

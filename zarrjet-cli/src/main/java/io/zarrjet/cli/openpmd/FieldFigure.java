@@ -12,7 +12,7 @@ import io.zarrjet.cli.image.ColourFlags;
 import io.zarrjet.cli.image.ColourRange;
 import io.zarrjet.cli.image.PlaneImage;
 import io.zarrjet.cli.view.Samples;
-import io.zarrjet.image.ColourMap;
+import io.zarrjet.image.ColorMap;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.Index;
 import io.zarrjet.nd.NdArray;
@@ -56,11 +56,11 @@ final class FieldFigure {
             values = PlaneImage.magnitudes(plane);
         }
         ValueSpan span = ValueSpan.of(values);
-        ColourMap colours =
-                ColourFlags.chosen(call, span.low() < 0 && span.high() > 0 ? ColourMap.DIVERGING : ColourMap.VIRIDIS);
+        ColorMap colours =
+                ColourFlags.chosen(call, span.low() < 0 && span.high() > 0 ? ColorMap.DIVERGING : ColorMap.VIRIDIS);
         double reach = Math.max(-span.low(), span.high());
         if (range == null) {
-            range = colours == ColourMap.DIVERGING
+            range = colours == ColorMap.DIVERGING
                     ? new ColourRange(-reach, reach)
                     : new ColourRange(span.low(), span.high());
         }

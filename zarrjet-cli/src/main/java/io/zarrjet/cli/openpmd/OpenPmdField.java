@@ -13,7 +13,7 @@ import io.zarrjet.cli.syntax.NumberParsers;
 import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.syntax.Syntax;
-import io.zarrjet.image.ColourMap;
+import io.zarrjet.image.ColorMap;
 import io.zarrjet.inspect.Scan;
 import io.zarrjet.nd.Complex;
 import io.zarrjet.nd.DataType;
@@ -146,7 +146,7 @@ public final class OpenPmdField implements Command {
             NdArray plane =
                     values.view(Selection.of(Index.slice(null, null, -rowStep), Index.slice(null, null, columnStep)));
             boolean signed = plane.dataType().kind() != DataType.Kind.COMPLEX && hasBothSigns(plane.toDoubleArray());
-            ColourMap colours = ColourFlags.chosen(call, signed ? ColourMap.DIVERGING : ColourMap.VIRIDIS);
+            ColorMap colours = ColourFlags.chosen(call, signed ? ColorMap.DIVERGING : ColorMap.VIRIDIS);
             new PlaneImage(plane, colours, call.get(ColourRange.OPTION)).writePng(out);
         }
     }

@@ -16,7 +16,7 @@ import io.zarrjet.cli.terminal.ProgressDisplay;
 import io.zarrjet.cli.view.FigureFlags;
 import io.zarrjet.cli.view.Subjects;
 import io.zarrjet.dataset.Variable;
-import io.zarrjet.image.ColourMap;
+import io.zarrjet.image.ColorMap;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.NdArray;
@@ -67,7 +67,7 @@ public final class ViewCommand implements Command {
                             call.terminal(), "Reading", array.dataType().itemSize());
                     NdArray values = plane.sample(progress)) {
                 image = new PlaneImage(
-                        values, ColourFlags.chosen(call, ColourMap.VIRIDIS), call.get(ColourRange.OPTION));
+                        values, ColourFlags.chosen(call, ColorMap.VIRIDIS), call.get(ColourRange.OPTION));
             }
             call.warn(variable.warnings());
             OutputFile.write(call, true, image::writePng);

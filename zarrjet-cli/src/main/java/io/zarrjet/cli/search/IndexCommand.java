@@ -34,7 +34,7 @@ public final class IndexCommand implements Command {
             for (ZarrArray array : WritableZarr.arraysIn(root)) {
                 if (call.has(DELETE)) {
                     ChunkIndex.delete(array);
-                } else if (root instanceof ZarrGroup && !ChunkIndex.suits(array.dataType())) {
+                } else if (root instanceof ZarrGroup && !ChunkIndex.supports(array.dataType())) {
                     call.println(array.location() + ": not indexed, as it holds " + array.dataType());
                 } else {
                     index(array, call);
@@ -45,7 +45,7 @@ public final class IndexCommand implements Command {
     }
 
     private static void index(ZarrArray array, Invocation call) {
-        ChunkIndex done;
+        ChunkIndex.Update done;
         try (ProgressDisplay progress = new ProgressDisplay(call.terminal(), "Indexing", 0)) {
             done = ChunkIndex.update(array, progress);
         }

@@ -2,7 +2,7 @@ package io.zarrjet.cli.view;
 
 import io.zarrjet.cli.figure.Figure;
 import io.zarrjet.cli.image.PlaneImage;
-import io.zarrjet.image.ColourMap;
+import io.zarrjet.image.ColorMap;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ final class CategoryColours {
             } else if (i > 0 && labels[i] == labels[i - 1] && !Double.isNaN(numbers[i - 1])) {
                 colours[i] = colours[i - 1];
             } else {
-                colours[i] = ColourMap.ofLabel(labels[i] + shift);
+                colours[i] = ColorMap.ofLabel(labels[i] + shift);
                 if (seen.size() <= MAX_LISTED) {
                     seen.add(labels[i]);
                 }
@@ -52,7 +52,7 @@ final class CategoryColours {
         List<Figure.Swatch> legend = new ArrayList<>();
         for (long label : seen.size() <= MAX_LISTED ? seen : List.<Long>of()) {
             String number = unsigned ? Long.toUnsignedString(label) : Long.toString(label);
-            legend.add(new Figure.Swatch(meanings.getOrDefault(label, number), ColourMap.ofLabel(label + shift)));
+            legend.add(new Figure.Swatch(meanings.getOrDefault(label, number), ColorMap.ofLabel(label + shift)));
         }
         if (missing) {
             legend.add(new Figure.Swatch("missing", MISSING));

@@ -10,7 +10,7 @@ import io.zarrjet.cli.image.ColourFlags;
 import io.zarrjet.cli.image.ColourRange;
 import io.zarrjet.cli.image.PlaneImage;
 import io.zarrjet.dataset.Variable;
-import io.zarrjet.image.ColourMap;
+import io.zarrjet.image.ColorMap;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.Index;
 import io.zarrjet.nd.NdArray;
@@ -79,9 +79,9 @@ final class PlaneColours {
                 : null;
     }
 
-    private ColourMap mapOf(int channel) {
+    private ColorMap mapOf(int channel) {
         Subject.Image image = subject.image();
-        return ColourMap.ofChannel(image == null ? List.of() : image.channels(), channel, channelCount);
+        return ColorMap.ofChannel(image == null ? List.of() : image.channels(), channel, channelCount);
     }
 
     private String nameOf(int channel) {
@@ -106,7 +106,7 @@ final class PlaneColours {
             return blended(frame, planes);
         }
         double[] values = PlaneImage.magnitudes(planes);
-        ColourMap map = ColourFlags.chosen(call, channels.length == 1 ? mapOf(channels[0]) : ColourMap.VIRIDIS);
+        ColorMap map = ColourFlags.chosen(call, channels.length == 1 ? mapOf(channels[0]) : ColorMap.VIRIDIS);
         ColourRange range = range(channels.length == 1 ? described(channels[0]) : null, values, map);
         if (range.low() == range.high() && channels.length == 1) {
             // An empty plane of an image is dark.
@@ -122,7 +122,7 @@ final class PlaneColours {
                 .figure(frame, values);
     }
 
-    private ColourRange range(@Nullable ImageChannel channel, double[] values, ColourMap map) {
+    private ColourRange range(@Nullable ImageChannel channel, double[] values, ColorMap map) {
         if (call.has(ColourRange.OPTION)) {
             return call.require(ColourRange.OPTION);
         }
@@ -130,9 +130,9 @@ final class PlaneColours {
         return window != null
                         && window.start() < window.end()
                         && Double.isFinite(window.end() - window.start())
-                        && map != ColourMap.DIVERGING
+                        && map != ColorMap.DIVERGING
                 ? new ColourRange(window.start(), window.end())
-                : ColourRange.of(values, map == ColourMap.DIVERGING);
+                : ColourRange.of(values, map == ColorMap.DIVERGING);
     }
 
     private Figure blended(Figure.Frame frame, NdArray planes) {
@@ -140,11 +140,11 @@ final class PlaneColours {
         List<Figure.Swatch> legend = new ArrayList<>();
         for (int i = 0; i < channels.length; i++) {
             double[] values = PlaneImage.magnitudes(planes.view(Selection.of(Index.at(i))));
-            ColourMap map = mapOf(channels[i]);
+            ColorMap map = mapOf(channels[i]);
             ColourRange range = range(described(channels[i]), values, map);
             // A channel that is empty here must not tint the others.
             for (int pixel = 0; range.low() < range.high() && pixel < colours.length; pixel++) {
-                colours[pixel] = ColourMap.blend(colours[pixel], map.at(range.fraction(values[pixel])));
+                colours[pixel] = ColorMap.blend(colours[pixel], map.at(range.fraction(values[pixel])));
             }
             legend.add(new Figure.Swatch(
                     nameOf(channels[i]) + " (" + NumberTicks.brief(range.low(), 5) + " to "

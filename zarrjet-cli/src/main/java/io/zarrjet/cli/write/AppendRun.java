@@ -31,7 +31,7 @@ final class AppendRun {
         try (OpenedSource source = recipe.open(both.withStore(options.sourceStore()));
                 ZarrGroup group = Zarr.openGroup(destination, writing)) {
             DatasetAppend append =
-                    dry ? DatasetAppend.check(source, group, dimension) : DatasetAppend.run(source, group, dimension);
+                    dry ? DatasetAppend.dryRun(source, group, dimension) : DatasetAppend.run(source, group, dimension);
             call.warn(append.warnings());
             if (dry) {
                 call.println(dimension + " grows from " + append.start() + " to " + (append.start() + append.count())
@@ -41,7 +41,7 @@ final class AppendRun {
             }
             if (!dry && call.has(CopyFlags.INDEX)) {
                 for (ZarrArray array : WritableZarr.arraysIn(group)) {
-                    if (ChunkIndex.suits(array.dataType())) {
+                    if (ChunkIndex.supports(array.dataType())) {
                         ChunkIndex.update(array);
                     }
                 }

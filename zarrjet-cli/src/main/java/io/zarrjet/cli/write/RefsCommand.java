@@ -43,7 +43,7 @@ public final class RefsCommand implements Command {
                 false,
                 out -> warnings.addAll(
                         call.has(JoinFlags.CONCAT)
-                                ? Kerchunk.writeJoined(files, call.require(JoinFlags.CONCAT), options, out)
+                                ? Kerchunk.writeConcatenated(files, call.require(JoinFlags.CONCAT), options, out)
                                 : Kerchunk.write(files, options, out)));
         call.warn(warnings);
         return ExitStatus.OK;

@@ -18,7 +18,7 @@ import io.zarrjet.reference.external.Target;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
-import io.zarrjet.store.ValuePacking;
+import io.zarrjet.store.ValuePlacements;
 import io.zarrjet.store.failure.NoSpaceException;
 import io.zarrjet.store.key.Keys;
 import io.zarrjet.work.CallControl;
@@ -94,14 +94,14 @@ final class OverwriteCheck {
 
     /// The location of a value of the source that is made from a file beneath a folder, or null.
     private static @Nullable String referenceInto(String folder, Node root) {
-        ValuePacking packing = root.store().packing();
-        if (packing == null) {
+        ValuePlacements placements = root.store().placements();
+        if (placements == null) {
             return null;
         }
         Set<Target> seen = new HashSet<>();
         try (Stream<Store.Entry> entries = root.store().list(root.prefix(), true)) {
             return entries.map(Store.Entry::key)
-                    .filter(key -> packing.find(key) instanceof Reference.InTarget range
+                    .filter(key -> placements.find(key) instanceof Reference.InTarget range
                             && (seen.size() == MAX_SEEN ? !seen.contains(range.target()) : seen.add(range.target()))
                             && range.target().liesBeneath(folder))
                     .findFirst()

@@ -49,7 +49,7 @@ public record LabelTarget(String name, Ancestor labels, Multiscale image, long[]
             throw new UnsupportedFeatureException("this store cannot reach the image above it").at(store.locate(""));
         }
         Node group = NodeOpener.open(above.store(), above.prefix(), NodeOpener.Kind.GROUP, 0, false);
-        Multiscale image = Multiscale.read(group.metadata().attributes());
+        Multiscale image = Multiscale.of(group.metadata().attributes());
         List<String> faults = image == null ? List.of("it is no OME-Zarr image") : image.faults();
         if (image == null || !faults.isEmpty()) {
             throw new InvalidMetadataException("labels cannot be added: " + faults.getFirst()).at(group.location());

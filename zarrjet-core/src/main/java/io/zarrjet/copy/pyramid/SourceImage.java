@@ -54,7 +54,7 @@ record SourceImage(
     static SourceImage of(CopySource source) {
         Map<String, Multiscale> images = new LinkedHashMap<>();
         source.groups().forEach((path, group) -> {
-            Multiscale image = Multiscale.read(group.attributes());
+            Multiscale image = Multiscale.of(group.attributes());
             if (image != null && (path.isEmpty() || !image.isLabel()) && !images.containsKey("")) {
                 images.put(path, image);
             }

@@ -14,7 +14,7 @@ import io.zarrjet.io.ValueChangedException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.nd.select.Piece;
 import io.zarrjet.store.Snapshot;
-import io.zarrjet.store.ValuePacking;
+import io.zarrjet.store.ValuePlacements;
 import io.zarrjet.work.ByteBudget;
 import io.zarrjet.work.Work;
 import java.util.Objects;
@@ -60,11 +60,11 @@ public final class ArrayRead {
     public void run(Piece piece) {
         Piece.Split split = piece.split(array.grid());
         long count = split.size();
-        ValuePacking packing = count > 1 && work.isRemote() && array.settings().cache() == null
-                ? array.store().packing()
+        ValuePlacements placements = count > 1 && work.isRemote() && array.settings().cache() == null
+                ? array.store().placements()
                 : null;
-        if (packing != null) {
-            new PackedRead(array, packing, split, work, number -> read(split, number)).run();
+        if (placements != null) {
+            new PackedRead(array, placements, split, work, number -> read(split, number)).run();
             return;
         }
         if (count == 1) {

@@ -10,7 +10,7 @@ import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.io.ranges.MergedRange;
 import io.zarrjet.nd.select.Piece;
-import io.zarrjet.store.ValuePacking;
+import io.zarrjet.store.ValuePlacements;
 import io.zarrjet.work.ByteBudget;
 import io.zarrjet.work.Work;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /// chunks of a shard do.
 ///
 /// @param alone reads one chunk of the split in the ordinary way
-record PackedRead(StoredArray array, ValuePacking packing, Piece.Split split, Work work, LongConsumer alone) {
+record PackedRead(StoredArray array, ValuePlacements placements, Piece.Split split, Work work, LongConsumer alone) {
     /// The chunks that are planned together, which bounds the plan's memory.
     private static final int BATCH = 1 << 14;
 
@@ -35,7 +35,7 @@ record PackedRead(StoredArray array, ValuePacking packing, Piece.Split split, Wo
     /// Requests are kept short enough to use all connections, but no shorter than this.
     private static final long MIN_SPLIT_BYTES = 2 << 20;
 
-    private record PlacedChunk(long number, ValuePacking.Placement place) implements MergedRange.Located {
+    private record PlacedChunk(long number, ValuePlacements.Placement place) implements MergedRange.Located {
         @Override
         public long offset() {
             return place.offset();
@@ -56,7 +56,7 @@ record PackedRead(StoredArray array, ValuePacking packing, Piece.Split split, Wo
     }
 
     private List<Runnable> plan(long first, int count) {
-        ValuePacking.@Nullable Placement[] places = new ValuePacking.Placement[count];
+        ValuePlacements.@Nullable Placement[] places = new ValuePlacements.Placement[count];
         work.forEachRequest(Math.ceilDiv(count, LOOKUPS), 0, job -> {
             for (int i = (int) job * LOOKUPS; i < Math.min(count, (job + 1) * LOOKUPS); i++) {
                 places[i] = placeIfWantedWhole(first + i);
@@ -67,7 +67,7 @@ record PackedRead(StoredArray array, ValuePacking packing, Piece.Split split, Wo
         long bytes = 0;
         for (int i = 0; i < count; i++) {
             long number = first + i;
-            ValuePacking.Placement place = places[i];
+            ValuePlacements.Placement place = places[i];
             if (place == null) {
                 jobs.add(() -> alone.accept(number));
             } else {
@@ -89,11 +89,11 @@ record PackedRead(StoredArray array, ValuePacking packing, Piece.Split split, Wo
     }
 
     /// A shard, or a part of a large chunk that is not compressed, asks for its own ranges.
-    private ValuePacking.@Nullable Placement placeIfWantedWhole(long number) {
+    private ValuePlacements.@Nullable Placement placeIfWantedWhole(long number) {
         long[] cell = split.cell(number);
         ChunkCodec codec = array.codec(cell);
         try {
-            ValuePacking.Placement place = codec instanceof ShardCodec ? null : packing.find(array.key(cell));
+            ValuePlacements.Placement place = codec instanceof ShardCodec ? null : placements.find(array.key(cell));
             boolean whole = place != null
                     && place.length() >= 0
                     && (place.length() <= work.settings().mergeGap()

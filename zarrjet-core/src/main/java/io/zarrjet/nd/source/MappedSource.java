@@ -5,7 +5,7 @@ import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.ForwardingSource;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
-import io.zarrjet.nd.Views;
+import io.zarrjet.nd.SourceViews;
 import io.zarrjet.nd.strided.View;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class MappedSource extends ForwardingSource implements SourceRead.Trusted {
     private final DataType type;
     private final List<ArraySource> sources;
-    private final Views.BlockFunction function;
+    private final SourceViews.BlockFunction function;
     private final @Nullable View fill;
 
-    public MappedSource(DataType type, List<ArraySource> sources, Views.BlockFunction function) {
+    public MappedSource(DataType type, List<ArraySource> sources, SourceViews.BlockFunction function) {
         super(leader(sources));
         this.type = type;
         this.sources = sources;

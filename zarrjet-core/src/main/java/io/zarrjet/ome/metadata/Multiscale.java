@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /// What the attributes of an OME-Zarr image say: the same picture at several resolutions.
 ///
 /// ```java
-/// Multiscale image = Multiscale.read(group.attributes());
+/// Multiscale image = Multiscale.of(group.attributes());
 /// ```
 ///
 /// @param name the image's name, or null
@@ -36,13 +36,13 @@ public record Multiscale(
     ///
     /// @return null if they describe no image
     /// @throws InvalidMetadataException if the description is malformed
-    public static @Nullable Multiscale read(Map<String, ? extends @Nullable Object> attributes) {
-        List<Multiscale> all = readAll(attributes);
+    public static @Nullable Multiscale of(Map<String, ? extends @Nullable Object> attributes) {
+        List<Multiscale> all = allOf(attributes);
         return all.isEmpty() ? null : all.getFirst();
     }
 
-    /// As [#read], but gives every image of the group.
-    public static List<Multiscale> readAll(Map<String, ? extends @Nullable Object> attributes) {
+    /// As [#of], but gives every image of the group.
+    public static List<Multiscale> allOf(Map<String, ? extends @Nullable Object> attributes) {
         return MultiscaleReader.read(attributes);
     }
 

@@ -23,7 +23,7 @@ record ImageEdit(ImageCrop crop) {
         edited.put("axes", kept(axes(entry.get("axes"))));
         // The image's own transformation comes last, so a crop changes only those of the levels.
         Multiscale own = Objects.requireNonNull(
-                Multiscale.read(Map.of("multiscales", List.of(PlainJson.without(entry, TRANSFORMS)))));
+                Multiscale.of(Map.of("multiscales", List.of(PlainJson.without(entry, TRANSFORMS)))));
         List<Object> datasets = new ArrayList<>();
         for (Object item : PlainJson.list(entry.get("datasets"), "datasets")) {
             int level = datasets.size();

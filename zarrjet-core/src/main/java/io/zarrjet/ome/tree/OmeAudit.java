@@ -63,7 +63,7 @@ public final class OmeAudit {
         }
         if (tree.isImage(path)) {
             try {
-                Multiscale.readAll(group.members()).forEach(image -> checkImage(image, zarrFormat));
+                Multiscale.allOf(group.members()).forEach(image -> checkImage(image, zarrFormat));
             } catch (InvalidMetadataException e) {
                 report(e.problem());
             }

@@ -98,7 +98,7 @@ public final class OmeRewrite {
 
     private void rewriteImages(String path, Map<String, @Nullable Object> members) {
         List<?> entries = PlainJson.list(members.get("multiscales"), "multiscales");
-        List<Multiscale> images = Multiscale.readAll(members);
+        List<Multiscale> images = Multiscale.allOf(members);
         List<Object> edited = new ArrayList<>();
         String labelled = tree.labelled(path);
         Map<String, LevelCopy> copies = new LinkedHashMap<>();
@@ -117,7 +117,7 @@ public final class OmeRewrite {
         }
         levels.putAll(copies);
         members.put("multiscales", edited);
-        for (Multiscale image : Multiscale.readAll(members)) {
+        for (Multiscale image : Multiscale.allOf(members)) {
             image.faults().forEach(fault -> warn(path, "the copy is no valid OME-Zarr image: " + fault));
         }
     }

@@ -35,23 +35,23 @@ class MultiscaleTest {
         assertThat(IMAGE.attributes(3).toString()).containsOnlyOnce("version").contains("version=0.5");
         assertThat(IMAGE.attributes(2)).containsOnlyKeys("multiscales", "omero", "image-label");
         assertThat(IMAGE.attributes(2).get("multiscales").toString()).contains("version=0.4");
-        assertThat(Multiscale.read(IMAGE.attributes(2))).isEqualTo(IMAGE);
-        assertThat(Multiscale.read(IMAGE.attributes(3))).isEqualTo(IMAGE);
+        assertThat(Multiscale.of(IMAGE.attributes(2))).isEqualTo(IMAGE);
+        assertThat(Multiscale.of(IMAGE.attributes(3))).isEqualTo(IMAGE);
     }
 
     @Test
     void oldVersionsHaveFiveAxesOrNamesAndNoScales() {
-        Multiscale first = Multiscale.read(json("{'multiscales':[{'version':'0.1','datasets':[{'path':'0'}]}]}"));
+        Multiscale first = Multiscale.of(json("{'multiscales':[{'version':'0.1','datasets':[{'path':'0'}]}]}"));
         assertThat(first.dimensionNames()).containsExactly("t", "c", "z", "y", "x");
         assertThat(first.levels().getFirst().scale()).isEmpty();
-        Multiscale third = Multiscale.read(json("{'multiscales':[{'axes':['c','y','x'],'datasets':[{'path':'0'}]}]}"));
+        Multiscale third = Multiscale.of(json("{'multiscales':[{'axes':['c','y','x'],'datasets':[{'path':'0'}]}]}"));
         assertThat(third.axes()).extracting(ImageAxis::type).containsExactly("channel", "space", "space");
-        assertThat(Multiscale.read(json("{'title':'none'}"))).isNull();
+        assertThat(Multiscale.of(json("{'title':'none'}"))).isNull();
     }
 
     @Test
     void theImagesOwnTransformationComesAfterEachLevels() {
-        Multiscale image = Multiscale.read(json("""
+        Multiscale image = Multiscale.of(json("""
                 {'multiscales':[{'axes':['y','x'],
                  'coordinateTransformations':[{'type':'scale','scale':[10,1]},{'type':'translation','translation':[5,7]}],
                  'datasets':[{'path':'a','coordinateTransformations':
@@ -61,7 +61,7 @@ class MultiscaleTest {
 
     @Test
     void aMalformedImageIsNamed() {
-        assertThatThrownBy(() -> Multiscale.read(json("{'multiscales':[{'datasets':[{'path':0}]}]}")))
+        assertThatThrownBy(() -> Multiscale.of(json("{'multiscales':[{'datasets':[{'path':0}]}]}")))
                 .isInstanceOf(InvalidMetadataException.class)
                 .hasMessage("a dataset's path must be a string, but is 0");
     }

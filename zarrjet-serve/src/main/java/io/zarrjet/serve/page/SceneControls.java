@@ -1,6 +1,6 @@
 package io.zarrjet.serve.page;
 
-import io.zarrjet.image.ColourMap;
+import io.zarrjet.image.ColorMap;
 import io.zarrjet.io.json.PlainJson;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.ome.metadata.ImageChannel;
@@ -99,14 +99,14 @@ final class SceneControls {
         return PlainJson.of(
                 "name", NodeDetails.brief(Objects.requireNonNullElse(given.name(), "channel " + number)),
                 "colour",
-                        css(ColourMap.ofChannel(scene.channels(), number, scene.channelCount())
+                        css(ColorMap.ofChannel(scene.channels(), number, scene.channelCount())
                                 .at(1)),
                 "range", range != null && usable ? List.of(range.start(), range.end()) : null);
     }
 
     /// The stops of each map's colour bar. The first map is the default.
     private static Map<String, List<String>> maps(Scene scene) {
-        List<String> names = new ArrayList<>(ColourMap.names());
+        List<String> names = new ArrayList<>(ColorMap.names());
         if (scene.channelAxis() >= 0 || scene.channels().size() == 1) {
             names.addFirst(TilePainter.CHANNELS);
         }
@@ -116,12 +116,12 @@ final class SceneControls {
         }
         Map<String, List<String>> maps = new LinkedHashMap<>();
         for (String name : names) {
-            maps.put(name, ColourMap.names().contains(name) ? gradient(ColourMap.named(name)) : List.of());
+            maps.put(name, ColorMap.names().contains(name) ? gradient(ColorMap.named(name)) : List.of());
         }
         return maps;
     }
 
-    private static List<String> gradient(ColourMap map) {
+    private static List<String> gradient(ColorMap map) {
         return IntStream.range(0, GRADIENT_STOPS)
                 .mapToObj(stop -> css(map.at(stop / (GRADIENT_STOPS - 1.0))))
                 .toList();

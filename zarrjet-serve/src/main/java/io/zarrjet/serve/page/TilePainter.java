@@ -1,6 +1,6 @@
 package io.zarrjet.serve.page;
 
-import io.zarrjet.image.ColourMap;
+import io.zarrjet.image.ColorMap;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import java.awt.image.BufferedImage;
@@ -46,7 +46,7 @@ final class TilePainter {
         this.scene = scene;
         point = query.point(scene);
         map = query.text("map");
-        if (!map.equals(CHANNELS) && !map.equals(LABELS) && !ColourMap.names().contains(map)) {
+        if (!map.equals(CHANNELS) && !map.equals(LABELS) && !ColorMap.names().contains(map)) {
             throw PageQuery.wrong("map", "the name of a colour map");
         }
         layers = query.numbers("layers");
@@ -93,7 +93,7 @@ final class TilePainter {
             byte[] shades = shades(layer);
             for (int i = 0; i < shades.length; i++) {
                 int added = palette[shades[i] & 0xff];
-                colours[i] = added == 0 ? colours[i] : OPAQUE | ColourMap.blend(colours[i], added);
+                colours[i] = added == 0 ? colours[i] : OPAQUE | ColorMap.blend(colours[i], added);
             }
         }
         return spread(colours);
@@ -108,7 +108,7 @@ final class TilePainter {
                 ? stored.toLongArray()
                 : Arrays.stream(values).mapToLong(Math::round).toArray();
         int[] colours = new int[values.length];
-        Arrays.setAll(colours, i -> Double.isNaN(values[i]) ? 0 : OPAQUE | ColourMap.ofLabel(numbers[i]));
+        Arrays.setAll(colours, i -> Double.isNaN(values[i]) ? 0 : OPAQUE | ColorMap.ofLabel(numbers[i]));
         return spread(colours);
     }
 
@@ -125,9 +125,9 @@ final class TilePainter {
     }
 
     private int[] palette(int layer) {
-        ColourMap colours = map.equals(CHANNELS)
-                ? ColourMap.ofChannel(scene.channels(), (int) layers[layer], scene.channelCount())
-                : ColourMap.named(map);
+        ColorMap colours = map.equals(CHANNELS)
+                ? ColorMap.ofChannel(scene.channels(), (int) layers[layer], scene.channelCount())
+                : ColorMap.named(map);
         int[] palette = new int[256];
         Arrays.setAll(palette, shade -> shade == NO_VALUE ? 0 : OPAQUE | colours.at(shade / (NO_VALUE - 1.0)));
         return palette;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrGroup;
-import io.zarrjet.image.ColourMap;
+import io.zarrjet.image.ColorMap;
 import io.zarrjet.nd.Complex;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
@@ -64,7 +64,7 @@ class PageRouteTest {
     }
 
     private static int grey(double fraction) {
-        return 0xff000000 | ColourMap.GRAY.at(Math.round(fraction * 254) / 254.0);
+        return 0xff000000 | ColorMap.GRAY.at(Math.round(fraction * 254) / 254.0);
     }
 
     @Test
@@ -143,7 +143,7 @@ class PageRouteTest {
         assertThat(tile(plane + "&layers=1,0,254").getRGB(5, 5)).isEqualTo(0xff0000ff);
         assertThat(tile(plane + "&layers=").getRGB(5, 5)).isEqualTo(0xff000000);
         assertThat(tile(plane.replace("channels", "labels") + "&layers=1,0,1").getRGB(5, 5))
-                .isEqualTo(0xff000000 | ColourMap.ofLabel(254));
+                .isEqualTo(0xff000000 | ColorMap.ofLabel(254));
     }
 
     @Test

@@ -119,7 +119,7 @@ final class ValuePruning implements AutoCloseable {
     }
 
     private @Nullable Map<Long, Ranges[]> candidates(ColumnArray array, Field field, String condition) {
-        if (array.node().zarr() == null || !ChunkIndex.suits(array.dataType())) {
+        if (array.node().zarr() == null || !ChunkIndex.supports(array.dataType())) {
             return null;
         }
         Search search = Search.of(array.node().values(), Criterion.parse(condition))

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Tells where a store's values lie in larger files, so that one request can fetch many that are neighbours.
 /// Neither the files nor the places may change while the store is open.
-public interface ValuePacking {
+public interface ValuePlacements {
     /// Returns null if the key has no value, or one that only [Store#open] can give.
     @Nullable
     Placement find(String key);

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class ViewsTest {
+class SourceViewsTest {
     private static final List<DataType> INTEGERS = List.of(
             DataType.BOOL,
             DataType.INT8,
@@ -77,7 +77,7 @@ class ViewsTest {
                         IntStream.range(0, shape.length).map(axes::indexOf).toArray();
                 Case in = any(Shapes.permute(shape, inverse), depth - 1, random);
                 yield new Case(
-                        Views.transpose(in.view, order), at -> in.expected.applyAsLong(Shapes.permute(at, inverse)));
+                        SourceViews.transpose(in.view, order), at -> in.expected.applyAsLong(Shapes.permute(at, inverse)));
             }
             case 1 -> {
                 int axis = random.nextInt(shape.length);
@@ -85,7 +85,7 @@ class ViewsTest {
                 Case a = any(Shapes.withExtent(shape, axis, cut), depth - 1, random);
                 Case b = any(Shapes.withExtent(shape, axis, shape[axis] - cut), depth - 1, random);
                 yield new Case(
-                        Views.concatenate(axis, List.of(a.view, b.view)),
+                        SourceViews.concatenate(axis, List.of(a.view, b.view)),
                         at -> at[axis] < cut
                                 ? a.expected.applyAsLong(at)
                                 : b.expected.applyAsLong(Shapes.withExtent(at, axis, at[axis] - cut)));
@@ -93,19 +93,19 @@ class ViewsTest {
             case 2 -> {
                 Case a = any(shape, depth - 1, random);
                 Case b = any(shape, depth - 1, random);
-                Views.BlockFunction function = (in, out) -> {
+                SourceViews.BlockFunction function = (in, out) -> {
                     int[] left = in.get(0).toIntArray();
                     int[] right = in.get(1).toIntArray();
                     Arrays.setAll(left, i -> 2 * left[i] - right[i]);
                     out.copyFrom(NdArray.of(left, out.shape()));
                 };
                 yield new Case(
-                        Views.map(DataType.INT32, List.of(a.view, b.view), function),
+                        SourceViews.map(DataType.INT32, List.of(a.view, b.view), function),
                         at -> 2 * a.expected.applyAsLong(at) - b.expected.applyAsLong(at));
             }
             case 3 -> {
                 Case in = any(shape, depth - 1, random);
-                yield new Case(Views.cast(Views.cast(in.view, DataType.FLOAT64), DataType.INT32), in.expected);
+                yield new Case(SourceViews.cast(SourceViews.cast(in.view, DataType.FLOAT64), DataType.INT32), in.expected);
             }
             default -> {
                 long[] chunks =
@@ -163,8 +163,8 @@ class ViewsTest {
     void aSparseArrayCostsWhatItStores() {
         ZarrArray huge = stored(new long[] {1 << 20, 1 << 20}, new long[] {4, 8}, 7);
         huge.fill("40:44, 80:88", 1);
-        ArraySource twice = Views.concatenate(0, List.of(counted(huge), counted(huge)));
-        ArraySource view = Views.cast(Views.transpose(twice, 1, 0), DataType.INT8);
+        ArraySource twice = SourceViews.concatenate(0, List.of(counted(huge), counted(huge)));
+        ArraySource view = SourceViews.cast(SourceViews.transpose(twice, 1, 0), DataType.INT8);
         assertThat(view.blockShape()).containsExactly(8, 4);
         assertThat(view.fillValue().get()).isEqualTo(7L);
         assertThat(view.inputs().getFirst().inputs()).containsExactly(twice);
@@ -181,7 +181,7 @@ class ViewsTest {
         Region region = Region.of(new long[] {7, 3}, new long[] {1490, 1090});
         long before = array.counters().storeReads();
         try (NdArray out = NdArray.allocate(DataType.FLOAT32, region.shape())) {
-            Views.cast(counted(array), DataType.FLOAT32).readInto(region, out);
+            SourceViews.cast(counted(array), DataType.FLOAT32).readInto(region, out);
             assertThat(array.counters().storeReads() - before).isEqualTo(15);
             assertThat(pulled).hasValue(region.size());
             assertThat(Arrays.mismatch(out.toFloatArray(), array.read(region).toFloatArray()))
@@ -228,16 +228,16 @@ class ViewsTest {
             BigDecimal exact = value.dataType().kind() == DataType.Kind.FLOAT
                     ? new BigDecimal(value.getDouble())
                     : new BigDecimal(value.get().toString());
-            assertThat(first(Views.cast(value, DataType.FLOAT32))).isEqualTo(exact.floatValue());
-            assertThat(first(Views.cast(value, DataType.FLOAT64))).isEqualTo(exact.doubleValue());
+            assertThat(first(SourceViews.cast(value, DataType.FLOAT32))).isEqualTo(exact.floatValue());
+            assertThat(first(SourceViews.cast(value, DataType.FLOAT64))).isEqualTo(exact.doubleValue());
             BigInteger whole = exact.setScale(0, RoundingMode.HALF_EVEN).toBigInteger();
             for (DataType type : INTEGERS) {
                 BigInteger clipped = whole.max(bound(type, false)).min(bound(type, true));
-                assertThat(first(Views.castClipped(value, type))).hasToString(clipped.toString());
+                assertThat(first(SourceViews.castClipped(value, type))).hasToString(clipped.toString());
                 if (clipped.equals(whole)) {
-                    assertThat(first(Views.cast(value, type))).hasToString(whole.toString());
+                    assertThat(first(SourceViews.cast(value, type))).hasToString(whole.toString());
                 } else {
-                    assertThatThrownBy(() -> first(Views.cast(value, type))).isInstanceOf(ZarrException.class);
+                    assertThatThrownBy(() -> first(SourceViews.cast(value, type))).isInstanceOf(ZarrException.class);
                 }
             }
         }
@@ -245,18 +245,18 @@ class ViewsTest {
 
     @Test
     void realAndComplexNumbersOverflowOnlyWhereTheyWouldBecomeInfinite() {
-        assertThat(first(Views.cast(NdArray.scalar(DataType.INT32, 65519), DataType.FLOAT16)))
+        assertThat(first(SourceViews.cast(NdArray.scalar(DataType.INT32, 65519), DataType.FLOAT16)))
                 .isEqualTo(65504f);
-        assertThatThrownBy(() -> first(Views.cast(NdArray.scalar(DataType.INT32, 65520), DataType.FLOAT16)))
+        assertThatThrownBy(() -> first(SourceViews.cast(NdArray.scalar(DataType.INT32, 65520), DataType.FLOAT16)))
                 .hasMessageContaining("65520");
-        assertThat(first(Views.castClipped(NdArray.scalar(DataType.FLOAT64, -1e300), DataType.FLOAT32)))
+        assertThat(first(SourceViews.castClipped(NdArray.scalar(DataType.FLOAT64, -1e300), DataType.FLOAT32)))
                 .isEqualTo(-Float.MAX_VALUE);
         NdArray odd = NdArray.scalar(DataType.COMPLEX128, new Complex(Double.NaN, Double.NEGATIVE_INFINITY));
-        assertThat(first(Views.cast(odd, DataType.COMPLEX64))).isEqualTo(odd.get());
+        assertThat(first(SourceViews.cast(odd, DataType.COMPLEX64))).isEqualTo(odd.get());
         NdArray out = NdArray.allocate(DataType.COMPLEX64, 2);
-        Views.cast(NdArray.of(new int[] {3, 4}), DataType.COMPLEX64).readInto(Region.ofShape(2), out);
+        SourceViews.cast(NdArray.of(new int[] {3, 4}), DataType.COMPLEX64).readInto(Region.ofShape(2), out);
         assertThat(out.toFloatArray()).containsExactly(3, 0, 4, 0);
-        assertThat(first(Views.castClipped(NdArray.scalar(DataType.FLOAT32, Float.NaN), DataType.INT8)))
+        assertThat(first(SourceViews.castClipped(NdArray.scalar(DataType.FLOAT32, Float.NaN), DataType.INT8)))
                 .isEqualTo(0L);
     }
 
@@ -264,7 +264,7 @@ class ViewsTest {
     void aValueThatDoesNotFitIsNamedAlsoWhereItIsTheFillValue() {
         ZarrArray array = stored(new long[] {4, 6}, new long[] {2, 6}, 300);
         array.fill(":2", 1);
-        ArraySource view = Views.cast(array, DataType.UINT8);
+        ArraySource view = SourceViews.cast(array, DataType.UINT8);
         assertThat(view.fillValue()).isNull();
         ZarrArray bytes = Zarr.newArray(DataType.UINT8, 4, 6).create(Store.memory());
         assertThatThrownBy(() -> bytes.write(view)).hasMessageContaining("at [2, 0] is 300, which uint8 cannot hold");
@@ -275,8 +275,8 @@ class ViewsTest {
 
     @Test
     void textIsConcatenatedAndTransposed() {
-        ArraySource view = Views.transpose(
-                Views.concatenate(
+        ArraySource view = SourceViews.transpose(
+                SourceViews.concatenate(
                         1,
                         List.of(
                                 NdArray.of(new String[] {"a", "bb"}, 2, 1),
@@ -292,13 +292,13 @@ class ViewsTest {
     void whatDoesNotFitTogetherIsRefusedAtOnce() {
         NdArray a = NdArray.allocate(DataType.INT8, 2, 3);
         NdArray b = NdArray.allocate(DataType.INT8, 2, 4);
-        assertThatThrownBy(() -> Views.concatenate(0, List.of(a, b))).hasMessageContaining("part 1 is int8[2, 4]");
-        assertThatThrownBy(() -> Views.concatenate(2, List.of(a))).hasMessageContaining("no axis 2");
-        assertThatThrownBy(() -> Views.transpose(a, 0, 0)).hasMessageContaining("no order");
-        assertThatThrownBy(() -> Views.map(DataType.INT8, List.of(a, b), (_, _) -> {}))
+        assertThatThrownBy(() -> SourceViews.concatenate(0, List.of(a, b))).hasMessageContaining("part 1 is int8[2, 4]");
+        assertThatThrownBy(() -> SourceViews.concatenate(2, List.of(a))).hasMessageContaining("no axis 2");
+        assertThatThrownBy(() -> SourceViews.transpose(a, 0, 0)).hasMessageContaining("no order");
+        assertThatThrownBy(() -> SourceViews.map(DataType.INT8, List.of(a, b), (_, _) -> {}))
                 .hasMessageContaining("differ in shape");
-        assertThatThrownBy(() -> Views.cast(a, DataType.STRING)).hasMessageContaining("must be numbers");
-        assertThatThrownBy(() -> Views.cast(NdArray.allocate(DataType.COMPLEX64), DataType.FLOAT64))
+        assertThatThrownBy(() -> SourceViews.cast(a, DataType.STRING)).hasMessageContaining("must be numbers");
+        assertThatThrownBy(() -> SourceViews.cast(NdArray.allocate(DataType.COMPLEX64), DataType.FLOAT64))
                 .hasMessageContaining("imaginary");
     }
 }

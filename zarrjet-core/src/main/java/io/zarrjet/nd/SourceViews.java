@@ -10,13 +10,13 @@ import java.util.List;
 /// blocks, the fill value and the data regions of their inputs, so that a sparse array stays sparse.
 ///
 /// ```java
-/// ArraySource year = Views.concatenate(0, List.of(spring, summer, autumn, winter));
-/// result.write(Views.cast(Views.transpose(year, 1, 2, 0), DataType.FLOAT32));
+/// ArraySource year = SourceViews.concatenate(0, List.of(spring, summer, autumn, winter));
+/// result.write(SourceViews.cast(SourceViews.transpose(year, 1, 2, 0), DataType.FLOAT32));
 /// ```
 ///
 /// A view does not close its inputs. To select, see [ArraySource#select].
-public final class Views {
-    private Views() {}
+public final class SourceViews {
+    private SourceViews() {}
 
     /// Computes each element of a block from the elements at the same place in other blocks.
     @FunctionalInterface

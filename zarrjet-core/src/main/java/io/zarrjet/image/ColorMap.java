@@ -9,29 +9,29 @@ import java.util.stream.Stream;
 /// Colours for the numbers from 0 to 1, blended between evenly spaced stops. A colour is an `int`, `0xRRGGBB`.
 ///
 /// ```java
-/// int warm = ColourMap.VIRIDIS.at(0.8);
-/// int both = ColourMap.blend(ColourMap.ofChannel(channels, 0, 2).at(a), ColourMap.ofChannel(channels, 1, 2).at(b));
+/// int warm = ColorMap.VIRIDIS.at(0.8);
+/// int both = ColorMap.blend(ColorMap.ofChannel(channels, 0, 2).at(a), ColorMap.ofChannel(channels, 1, 2).at(b));
 /// ```
-public final class ColourMap {
+public final class ColorMap {
     /// Purple through green to yellow, evenly rising in lightness.
-    public static final ColourMap VIRIDIS = parse("440154 472d7b 3b528b 2c728e 21918c 28ae80 5ec962 addc30 fde725");
+    public static final ColorMap VIRIDIS = parse("440154 472d7b 3b528b 2c728e 21918c 28ae80 5ec962 addc30 fde725");
 
     /// Black to white.
-    public static final ColourMap GRAY = parse("000000 ffffff");
+    public static final ColorMap GRAY = parse("000000 ffffff");
 
     /// Blue through white to red, for signed values.
-    public static final ColourMap DIVERGING = parse("0b3470 3f8ac4 f7f7f7 d8604a 6e0a20");
+    public static final ColorMap DIVERGING = parse("0b3470 3f8ac4 f7f7f7 d8604a 6e0a20");
 
     private static final int[] CHANNEL_COLOURS = {0x00ff00, 0xff00ff, 0x0000ff, 0xffff00, 0x00ffff, 0xff0000};
 
     private final int[] stops;
 
-    private ColourMap(int... stops) {
+    private ColorMap(int... stops) {
         this.stops = stops;
     }
 
-    private static ColourMap parse(String stops) {
-        return new ColourMap(
+    private static ColorMap parse(String stops) {
+        return new ColorMap(
                 Stream.of(stops.split(" ")).mapToInt(HexFormat::fromHexDigits).toArray());
     }
 
@@ -43,7 +43,7 @@ public final class ColourMap {
     /// The map of one of the [#names].
     ///
     /// @throws IllegalArgumentException if there is none of that name
-    public static ColourMap named(String name) {
+    public static ColorMap named(String name) {
         return switch (name) {
             case "viridis" -> VIRIDIS;
             case "gray" -> GRAY;
@@ -58,12 +58,12 @@ public final class ColourMap {
     /// @param described what the metadata says of the channels, which may be nothing
     /// @param channel from 0
     /// @param count how many channels the image has
-    public static ColourMap ofChannel(List<ImageChannel> described, int channel, int count) {
+    public static ColorMap ofChannel(List<ImageChannel> described, int channel, int count) {
         String given = channel < described.size() ? described.get(channel).color() : null;
         if (given != null && given.matches("#?\\p{XDigit}{6}")) {
-            return new ColourMap(0, HexFormat.fromHexDigits(given, given.length() - 6, given.length()));
+            return new ColorMap(0, HexFormat.fromHexDigits(given, given.length() - 6, given.length()));
         }
-        return count == 1 ? GRAY : new ColourMap(0, CHANNEL_COLOURS[channel % CHANNEL_COLOURS.length]);
+        return count == 1 ? GRAY : new ColorMap(0, CHANNEL_COLOURS[channel % CHANNEL_COLOURS.length]);
     }
 
     /// The colour at a fraction of the way. Below 0 and for NaN it is that of 0, and above 1 that of 1.
