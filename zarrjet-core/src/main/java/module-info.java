@@ -41,6 +41,8 @@ module io.zarrjet {
             io.zarrjet.hdf5;
     exports io.zarrjet.codec.shuffle to
             io.zarrjet.hdf5;
+    exports io.zarrjet.compute.share to
+            io.zarrjet.spark;
     exports io.zarrjet.format.json to
             io.zarrjet.serve,
             io.zarrjet.icechunk,
@@ -87,6 +89,7 @@ module io.zarrjet {
     exports io.zarrjet.nd.source to
             io.zarrjet.serve;
     exports io.zarrjet.ome to
+            io.zarrjet.tiff,
             io.zarrjet.serve;
     exports io.zarrjet.tally to
             io.zarrjet.openpmd;

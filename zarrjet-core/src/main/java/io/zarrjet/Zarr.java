@@ -33,13 +33,6 @@ public final class Zarr {
 
     private Zarr() {}
 
-    /// Starts the process's one-time set-up, such as linking to native code, on other threads, and returns at once.
-    /// Any other method of this class does so too. A program that has other things to do first may call this
-    /// earlier.
-    public static void preload() {
-        Preloader.startOnce();
-    }
-
     /// Opens the array or group at a path or URL, for reading.
     public static ZarrNode open(String location) {
         return open(location, ZarrOptions.readOnly());

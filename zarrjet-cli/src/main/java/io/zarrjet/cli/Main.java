@@ -27,7 +27,7 @@ public final class Main {
     public static void main(String[] args) {
         // Without an operand no metadata is read.
         if (args.length > 1) {
-            Zarr.preload();
+            startSetUp();
         }
         // Picocli would search every jar for Groovy, and load converters for dates and SQL, which no option uses.
         System.setProperty("picocli.disable.closures", "true");
@@ -40,6 +40,15 @@ public final class Main {
         interruption.finished.countDown();
         if (status != ExitStatus.OK || isAnotherThreadInTheWay()) {
             System.exit(status);
+        }
+    }
+
+    /// The library starts its one-time set-up on other threads as its entry class is initialised.
+    private static void startSetUp() {
+        try {
+            Class.forName(Zarr.class.getName());
+        } catch (ClassNotFoundException e) {
+            throw new AssertionError(e);
         }
     }
 

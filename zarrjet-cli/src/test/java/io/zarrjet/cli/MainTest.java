@@ -7,7 +7,7 @@ import io.zarrjet.Zarr;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.cli.terminal.QuantityText;
 import io.zarrjet.cli.terminal.Terminal;
-import io.zarrjet.io.ByteSizes;
+import io.zarrjet.cli.syntax.ByteSizes;
 import io.zarrjet.nd.DataType;
 import java.io.IOException;
 import java.io.OutputStream;

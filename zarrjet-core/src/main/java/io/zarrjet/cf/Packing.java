@@ -23,11 +23,6 @@ public final class Packing {
     private final double scale;
     private final double offset;
 
-    /// The numbers of a [Packing#type] from one to another, both included.
-    ///
-    /// @param least a `Long`, a `BigInteger` for uint64, or a `Double`, like `greatest`
-    public record Bounds(Number least, Number greatest) {}
-
     private Packing(DataType stored, Map<String, ? extends @Nullable Object> attributes, @Nullable Number fill) {
         boolean numeric = switch (stored.kind()) {
             case INT, UINT, FLOAT -> true;
@@ -133,15 +128,6 @@ public final class Packing {
     /// fraction among unscaled integers, one that would become a mark, or NaN among integers without a mark.
     public ArraySource encode(ArraySource physical) {
         return isIdentity() && physical.dataType().equals(stored) ? physical : new PackedSource(physical, this);
-    }
-
-    /// Exactly the numbers that [#unpack] to `low`, `high` or between, or null if none does. Marks for missing
-    /// values may lie among them. For a strict threshold, pass its [Math#nextUp(double)] or
-    /// [Math#nextDown(double)]; for an open end, an infinity.
-    ///
-    /// @throws IllegalArgumentException if the elements are not integers or real numbers
-    public @Nullable Bounds storedBetween(double low, double high) {
-        return new NumberOrder(type).between(this, low, high);
     }
 
     /// An array's attributes as they suit its physical values: without those of the packing, and with a packed

@@ -214,7 +214,7 @@ public final class Reduce {
                 variable.location(),
                 walk(numbers.source()).memoryBudget(),
                 listener);
-        return new Reduced(variable, aggregation, source, values.form(), source);
+        return new Reduced(variable, aggregation, source, source);
     }
 
     private void check(Aggregation aggregation, StoredNumbers numbers, ReducedAxes axes) {
@@ -315,14 +315,6 @@ public final class Reduce {
                                 ? reduction.absent(block.region(), block.fillValue())
                                 : reduction.partial(block.region(), block.values()),
                         reduction::merge);
-    }
-
-    /// Cuts the values into about `wanted` regions between chunks, or fewer if there are not enough. Several
-    /// machines can then each reduce a [Variable#select(io.zarrjet.nd.Selection)], and merge their results.
-    public List<Region> parts(int wanted) {
-        ArraySource source = variable.stored();
-        long[] shape = source.shape();
-        return BlockCuts.of(Region.ofShape(shape), SourceChecks.blocksOr(source, 1 << 20), shape, wanted);
     }
 
     private void requireWhole() {

@@ -26,14 +26,12 @@ public final class Reduced {
     private final Variable input;
     private final Aggregation aggregation;
     private final ReducedSource source;
-    private final TallyForm form;
     private final ArraySource values;
 
-    Reduced(Variable input, Aggregation aggregation, ReducedSource source, TallyForm form, ArraySource values) {
+    Reduced(Variable input, Aggregation aggregation, ReducedSource source, ArraySource values) {
         this.input = input;
         this.aggregation = aggregation;
         this.source = source;
-        this.form = form;
         this.values = values;
     }
 
@@ -114,51 +112,6 @@ public final class Reduced {
         }
     }
 
-    /// Cuts a region of the result into parts for [#partial], between the chunks of the source. It gives at least
-    /// `wanted` parts if there are enough chunks, and more where memory requires that.
-    public List<Region> parts(Region region, int wanted) {
-        return source.parts(region, wanted);
-    }
-
-    /// Into how many shares [#partial] can cut the source without cutting a chunk. It is at least 1.
-    public long maxShares() {
-        return source.maxShares();
-    }
-
-    /// Reads one share of the source for a region of the result. Merge all shares, and pass that to [#finish].
-    ///
-    /// @param region not empty. Memory is needed for all of it, so take one of the [#parts].
-    /// @param share from 0 to below `shares`
-    /// @param shares up to [#maxShares]
-    public PartialResult partial(Region region, int share, int shares) {
-        Objects.checkIndex(share, shares);
-        if (shares > maxShares() || region.isEmpty()) {
-            throw new IllegalArgumentException("the region [" + region + "] has no " + shares + " shares");
-        }
-        Region cells = source.cellsOf(region, null);
-        try (Tallies tallies = source.tally(cells, source.share(cells, share, shares))) {
-            return new PartialResult(cells, tallies);
-        }
-    }
-
-    /// The elements of a region, from the merged results of all its shares.
-    ///
-    /// @throws IllegalArgumentException if those are of another aggregation
-    public NdArray finish(PartialResult merged) {
-        if (!merged.form().equals(form)) {
-            throw new IllegalArgumentException("a partial result of another aggregation or type");
-        }
-        View out = View.allocate(
-                source.dataType(), source.axes().toResult(merged.cells().shape()));
-        try (Tallies tallies = merged.tallies()) {
-            source.write(tallies, merged.cells(), out);
-            return out;
-        } catch (RuntimeException e) {
-            out.close();
-            throw e;
-        }
-    }
-
     /// This result with elements that are computed elsewhere, or have been read already.
     ///
     /// @throws IllegalArgumentException unless they have the type and shape of the [#values]
@@ -167,6 +120,6 @@ public final class Reduced {
             throw new IllegalArgumentException(
                     "the result is " + values.dataType() + " " + Arrays.toString(values.shape()));
         }
-        return new Reduced(input, aggregation, source, form, computed);
+        return new Reduced(input, aggregation, source, computed);
     }
 }

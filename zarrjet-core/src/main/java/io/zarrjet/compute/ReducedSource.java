@@ -1,5 +1,9 @@
 package io.zarrjet.compute;
 
+import io.zarrjet.compute.share.PartialResult;
+import io.zarrjet.compute.share.SharedReduction;
+import java.util.Objects;
+import io.zarrjet.compute.share.BlockCuts;
 import io.zarrjet.ProgressListener;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.io.ZarrException;
@@ -23,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /// The result of a reduction as a view. Its blocks are tiles, which are computed one after another, each on all
 /// cores.
-final class ReducedSource implements ArraySource {
+final class ReducedSource implements SharedReduction {
     /// Less than half of any default budget, so that the tiles, and with them the rounding, are the same
     /// everywhere.
     private static final long MAX_TILE_BYTES = 32L << 20;
@@ -133,7 +137,7 @@ final class ReducedSource implements ArraySource {
         }
     }
 
-    Region cellsOf(Region region, @Nullable NdArray out) {
+    private Region cellsOf(Region region, @Nullable NdArray out) {
         var _ = Resolved.of(region, shape());
         if (out != null && !(out.dataType().equals(dataType()) && Arrays.equals(out.shape(), region.shape()))) {
             throw new IllegalArgumentException(
@@ -143,7 +147,8 @@ final class ReducedSource implements ArraySource {
     }
 
     /// A tile stays whole along a grouped axis, and where it is less than a block of the source.
-    List<Region> parts(Region region, int wanted) {
+    @Override
+    public List<Region> parts(Region region, int wanted) {
         long[] unit = tiles.shape().clone();
         long[] offset = new long[unit.length];
         for (int axis = 0; axis < unit.length; axis++) {
@@ -159,7 +164,7 @@ final class ReducedSource implements ArraySource {
 
     /// One of several shares of the elements of some cells, cut between blocks along the axis that has most of
     /// them.
-    Region share(Region cells, int number, int shares) {
+    private Region share(Region cells, int number, int shares) {
         Region all = axes.behind(cells);
         int axis = longestReduced();
         if (axis < 0) {
@@ -171,7 +176,36 @@ final class ReducedSource implements ArraySource {
         return Regions.along(all, axis, from, to);
     }
 
-    long maxShares() {
+    @Override
+    public PartialResult partial(Region region, int share, int shares) {
+        Objects.checkIndex(share, shares);
+        if (shares > maxShares() || region.isEmpty()) {
+            throw new IllegalArgumentException("the region [" + region + "] has no " + shares + " shares");
+        }
+        Region cells = cellsOf(region, null);
+        try (Tallies tallies = tally(cells, share(cells, share, shares))) {
+            return new PartialResult(cells, tallies);
+        }
+    }
+
+    @Override
+    public NdArray finish(PartialResult merged) {
+        if (!merged.form().equals(values.form())) {
+            throw new IllegalArgumentException("a partial result of another aggregation or type");
+        }
+        View out = View.allocate(
+                dataType(), axes.toResult(merged.cells().shape()));
+        try (Tallies tallies = merged.tallies()) {
+            write(tallies, merged.cells(), out);
+            return out;
+        } catch (RuntimeException e) {
+            out.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public long maxShares() {
         return longestReduced() < 0 ? 1 : Math.max(1, blocksAlong(longestReduced()));
     }
 
@@ -194,7 +228,7 @@ final class ReducedSource implements ArraySource {
         return Math.clamp(edge, 0, axes.source().extent(axis));
     }
 
-    Tallies tally(Region cells, Region within) {
+    private Tallies tally(Region cells, Region within) {
         Tallies tallies = Tallies.empty(values.form(), cells.size());
         try {
             for (Region slab : slabs(within)) {
@@ -253,7 +287,7 @@ final class ReducedSource implements ArraySource {
         }
     }
 
-    void write(Tallies tallies, Region cells, View out) {
+    private void write(Tallies tallies, Region cells, View out) {
         if (!out.isContiguous()) {
             try (Scratch room = Scratch.take(out.byteSize())) {
                 View copy = View.over(dataType(), room.segment(), out.shape());
@@ -312,7 +346,7 @@ final class ReducedSource implements ArraySource {
     @Override
     public Stream<Region> dataRegionsIn(Region region) {
         return fillValue() == null
-                ? ArraySource.super.dataRegionsIn(region)
+                ? SharedReduction.super.dataRegionsIn(region)
                 : numbers.source()
                         .dataRegionsIn(axes.behind(cellsOf(region, null)))
                         .map(axes::toResult);

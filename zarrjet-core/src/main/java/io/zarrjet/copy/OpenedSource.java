@@ -1,5 +1,9 @@
 package io.zarrjet.copy;
 
+import io.zarrjet.ZarrOptions;
+import io.zarrjet.store.key.FileLocation;
+import io.zarrjet.store.key.Keys;
+import java.nio.file.Path;
 import io.zarrjet.ZarrNode;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.UrlSecrets;
@@ -27,6 +31,8 @@ public final class OpenedSource implements AutoCloseable {
     final List<Derivation> steps;
 
     private final @Nullable OpenedSource before;
+
+    /// The location with any secret, such as a URL's signature.
     private final String given;
 
     OpenedSource(ZarrNode node) {
@@ -138,10 +144,40 @@ public final class OpenedSource implements AutoCloseable {
         return location;
     }
 
-    /// The location as it was given, from which a step can open what lies beside it. It keeps any secret, such as a
-    /// URL's signature, so do not print it.
-    public String givenLocation() {
-        return given;
+    /// The last name of the root's location, such as `t2m`. It is empty at the top of a file system or a server.
+    public String name() {
+        FileLocation split = split(given);
+        return split == null ? "" : split.name();
+    }
+
+    /// Opens what lies one name above the root's location, before any step of a recipe: the group that holds an
+    /// array, say. Close the result.
+    ///
+    /// @return null if that is a plain folder, or there is nothing above
+    public @Nullable OpenedSource openParent(ZarrOptions options) {
+        FileLocation split = split(given);
+        try {
+            return split == null ? null : Sources.open(split.folder().isEmpty() ? "." : split.folder(), options);
+        } catch (NodeNotFoundException _) {
+            return null;
+        }
+    }
+
+    /// A node's location as that of its parent and a name, or null at the top of a file system or a server.
+    private static @Nullable FileLocation split(String location) {
+        boolean http =
+                location.regionMatches(true, 0, "http:", 0, 5) || location.regionMatches(true, 0, "https:", 0, 6);
+        int query = http && location.contains("?") ? location.indexOf('?') : location.length();
+        int end = query;
+        while (end > 1 && location.charAt(end - 1) == '/') {
+            end--;
+        }
+        String bare = location.substring(0, end);
+        if (!bare.contains(":/") && (bare.isEmpty() || bare.endsWith("."))) {
+            bare = Path.of(bare).toAbsolutePath().normalize().toString();
+        }
+        FileLocation file = FileLocation.of(bare.concat(location.substring(query)));
+        return file != null && Keys.NODE_DOCUMENTS.contains(file.name()) ? split(file.folder()) : file;
     }
 
     /// The location at which other processes find the root as it is now, whatever is committed meanwhile: for an

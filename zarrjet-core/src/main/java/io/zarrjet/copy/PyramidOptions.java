@@ -1,5 +1,6 @@
 package io.zarrjet.copy;
 
+import io.zarrjet.ome.PixelSizes;
 import io.zarrjet.copy.plan.CopySettings;
 import io.zarrjet.copy.pyramid.ImageAxes;
 import io.zarrjet.copy.pyramid.LabelTarget;
@@ -63,7 +64,7 @@ public final class PyramidOptions implements Serializable {
 
     /// The size of a pixel of the full level, on the axes that [#withFactors] takes.
     public PyramidOptions withScale(double... scale) {
-        if (!Arrays.stream(scale).allMatch(Calibration::isStep)) {
+        if (!Arrays.stream(scale).allMatch(PixelSizes::isValid)) {
             throw new IllegalArgumentException("a scale is positive and finite, unlike " + Arrays.toString(scale));
         }
         return with(next -> next.scale = scale.clone());
@@ -71,7 +72,7 @@ public final class PyramidOptions implements Serializable {
 
     /// The unit of the scale in space, such as `micrometer` or `nm`. It converts nothing.
     public PyramidOptions withUnit(String unit) {
-        String name = ImageAxis.unitOf(unit);
+        String name = PixelSizes.unitOf(unit);
         if (name == null) {
             throw new IllegalArgumentException("a unit is a length, such as micrometer");
         }

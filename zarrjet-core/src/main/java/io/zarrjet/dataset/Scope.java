@@ -24,8 +24,8 @@ final class Scope implements AutoCloseable {
     private final String location;
     private final Map<String, Optional<Coordinate>> found = new HashMap<>();
     private final @Nullable ZarrOptions options;
-    /// The location to open the parent of, until that has been tried.
-    private @Nullable String unopened;
+    /// The source to open the parent of, until that has been tried.
+    private @Nullable OpenedSource unopened;
 
     private @Nullable Scope parent;
     private @Nullable OpenedSource openedParent;
@@ -34,7 +34,7 @@ final class Scope implements AutoCloseable {
     private Scope(
             SourceNode.@Nullable Group group,
             String location,
-            @Nullable String unopened,
+            @Nullable OpenedSource unopened,
             @Nullable ZarrOptions options) {
         this.group = group;
         this.location = location;
@@ -51,7 +51,7 @@ final class Scope implements AutoCloseable {
         return new Scope(
                 source.root() instanceof SourceNode.Group group ? group : null,
                 source.location(),
-                source.givenLocation(),
+                source,
                 options);
     }
 
@@ -106,14 +106,10 @@ final class Scope implements AutoCloseable {
     }
 
     private @Nullable Scope parent() {
-        FileLocation file = unopened == null ? null : split(unopened);
-        if (file != null && options != null) {
-            String folder = file.folder().isEmpty() ? "." : file.folder();
+        if (unopened != null && options != null) {
             try {
-                openedParent = Sources.open(folder, options);
-                parent = of(openedParent, options);
-            } catch (NodeNotFoundException _) {
-                // A plain folder, and so the top.
+                openedParent = unopened.openParent(options);
+                parent = openedParent == null ? null : of(openedParent, options);
             } catch (PermissionDeniedException e) {
                 // So do buckets answer for what is absent.
                 refusal = e;
@@ -121,23 +117,6 @@ final class Scope implements AutoCloseable {
         }
         unopened = null;
         return parent;
-    }
-
-    /// A node's location as that of its parent and a name, or null at the top of a file system or a server.
-    static @Nullable FileLocation split(String location) {
-        boolean http =
-                location.regionMatches(true, 0, "http:", 0, 5) || location.regionMatches(true, 0, "https:", 0, 6);
-        int query = http && location.contains("?") ? location.indexOf('?') : location.length();
-        int end = query;
-        while (end > 1 && location.charAt(end - 1) == '/') {
-            end--;
-        }
-        String bare = location.substring(0, end);
-        if (!bare.contains(":/") && (bare.isEmpty() || bare.endsWith("."))) {
-            bare = Path.of(bare).toAbsolutePath().normalize().toString();
-        }
-        FileLocation file = FileLocation.of(bare.concat(location.substring(query)));
-        return file != null && Keys.NODE_DOCUMENTS.contains(file.name()) ? split(file.folder()) : file;
     }
 
     /// Closes the groups that were opened to look in.

@@ -100,9 +100,7 @@ public final class Variable implements AutoCloseable {
 
     static Variable of(OpenedSource source, Scope scope, @Nullable OpenedSource owned) {
         var _ = source.array();
-        FileLocation file = Scope.split(source.givenLocation());
-        String name = file == null ? "" : file.name();
-        return new Variable((SourceNode.Array) source.root(), name, source.location(), scope, owned);
+        return new Variable((SourceNode.Array) source.root(), source.name(), source.location(), scope, owned);
     }
 
     /// An array that is open already, by itself: it has no name and no coordinates.

@@ -1,5 +1,6 @@
 package io.zarrjet.n5;
 
+import io.zarrjet.ome.PixelSizes;
 import io.zarrjet.ome.metadata.Calibration;
 import io.zarrjet.ome.metadata.ImageAxis;
 import java.util.ArrayList;
@@ -59,7 +60,7 @@ record N5Geometry(List<ImageAxis> axes, double @Nullable [] scale, double @Nulla
         for (String name : names) {
             boolean space = ImageAxis.named(name, null).isSpace();
             String unit = !each.isEmpty() ? each.get(axes.size()) : units instanceof String one && space ? one : null;
-            axes.add(ImageAxis.named(name, ImageAxis.unitOf(unit)));
+            axes.add(ImageAxis.named(name, PixelSizes.unitOf(unit)));
         }
         return axes;
     }
@@ -79,7 +80,7 @@ record N5Geometry(List<ImageAxis> axes, double @Nullable [] scale, double @Nulla
     /// As [#numbers], if all are positive.
     static double @Nullable [] sizes(@Nullable Object list, int rank, boolean reverse) {
         double[] sizes = numbers(list, rank, reverse);
-        return sizes != null && Arrays.stream(sizes).allMatch(Calibration::isStep) ? sizes : null;
+        return sizes != null && Arrays.stream(sizes).allMatch(PixelSizes::isValid) ? sizes : null;
     }
 
     private static <T> Stream<T> items(@Nullable Object list, int rank, boolean reverse, Class<T> type) {

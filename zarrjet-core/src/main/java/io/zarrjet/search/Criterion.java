@@ -87,8 +87,8 @@ public final class Criterion {
     /// Exactly the stored values whose physical values meet this.
     ValueSet storedValues(Packing packing) {
         Ordinals ordinals = new Ordinals(packing.storedType());
-        Packing.Bounds between = packing.decodedType().kind() == DataType.Kind.FLOAT
-                ? packing.storedBetween(low.real(packing.decodedType(), 1), high.real(packing.decodedType(), -1))
+        NumberOrder.Bounds between = packing.decodedType().kind() == DataType.Kind.FLOAT
+                ? NumberOrder.storedBetween(packing, low.real(packing.decodedType(), 1), high.real(packing.decodedType(), -1))
                 : Threshold.integersBetween(low, high, packing.type());
         ValueSet inside = ValueSet.none(ordinals);
         if (between != null) {

@@ -54,7 +54,7 @@ record Threshold(double nearest, @Nullable BigDecimal exact, boolean included) {
     }
 
     /// The values of an integer type, or of bool, between two ends. Null if there are none.
-    static Packing.@Nullable Bounds integersBetween(Threshold low, Threshold high, DataType type) {
+    static NumberOrder.@Nullable Bounds integersBetween(Threshold low, Threshold high, DataType type) {
         BigInteger range = BigInteger.ONE.shiftLeft(8 * type.itemSize());
         BigInteger min = type.kind() == DataType.Kind.INT ? range.shiftRight(1).negate() : BigInteger.ZERO;
         BigInteger max = min.add(range).subtract(BigInteger.ONE);
@@ -64,7 +64,7 @@ record Threshold(double nearest, @Nullable BigDecimal exact, boolean included) {
             return null;
         }
         // Every byte but 0 is true.
-        return new Packing.Bounds(least, type.equals(DataType.BOOL) && greatest.signum() > 0 ? max : greatest);
+        return new NumberOrder.Bounds(least, type.equals(DataType.BOOL) && greatest.signum() > 0 ? max : greatest);
     }
 
     private BigInteger integer(int inwards) {

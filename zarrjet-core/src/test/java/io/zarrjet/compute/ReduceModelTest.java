@@ -1,5 +1,8 @@
 package io.zarrjet.compute;
 
+import io.zarrjet.compute.share.BlockCuts;
+import io.zarrjet.compute.share.PartialResult;
+import io.zarrjet.compute.share.SharedReduction;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -231,9 +234,9 @@ class ReduceModelTest {
         }
     }
 
-    private static NdArray inShares(Reduced result) {
-        NdArray all =
-                NdArray.allocate(result.values().dataType(), result.values().shape());
+    private static NdArray inShares(Reduced reduced) {
+        SharedReduction result = (SharedReduction) reduced.values();
+        NdArray all = NdArray.allocate(result.dataType(), result.shape());
         int shares = (int) Math.min(3, result.maxShares());
         for (Region part : result.parts(Region.ofShape(all.shape()), 3)) {
             PartialResult merged = IntStream.range(0, shares)
@@ -259,7 +262,7 @@ class ReduceModelTest {
                 Arrays.stream(sorted).mapToObj(value -> new double[] {value, 1}).toList();
         Reduce reduce = Reduce.of(variable);
         Distribution distribution = reduce.distribution(7);
-        Statistics merged = reduce.parts(5).stream()
+        Statistics merged = BlockCuts.of(variable.stored(), 5).stream()
                 .map(part -> Reduce.of(variable.select(part)).statistics())
                 .reduce(Statistics::merge)
                 .orElseThrow();

@@ -61,7 +61,7 @@ class PyramidImageTest {
                         "y", new Calibration.PixelSize(500, "nanometer"),
                         "x", new Calibration.PixelSize(500, "nanometer"),
                         "t", new Calibration.PixelSize(30, "second")),
-                List.of(new Calibration.Channel("DAPI", "0000FF"), new Calibration.Channel(null, null)));
+                List.of(new ImageChannel("DAPI", "0000FF"), new ImageChannel(null, null)));
         NdArray values = ramp(5, 2, 3, 21, 30);
         ZarrGroup group = make(named(values, "zctyx", calibration.attributes()), options(AUTO.withLevels(4)));
 

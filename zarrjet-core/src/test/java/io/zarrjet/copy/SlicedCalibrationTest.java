@@ -1,11 +1,11 @@
 package io.zarrjet.copy;
 
+import io.zarrjet.ome.metadata.ImageChannel;
 import static io.zarrjet.copy.Fixtures.ramp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zarrjet.Zarr;
 import io.zarrjet.ome.metadata.Calibration;
-import io.zarrjet.ome.metadata.Calibration.Channel;
 import io.zarrjet.ome.metadata.Calibration.PixelSize;
 import io.zarrjet.store.Store;
 import java.util.List;
@@ -13,8 +13,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SlicedCalibrationTest {
-    private static final Channel DAPI = new Channel("DAPI", "0000FF");
-    private static final Channel GFP = new Channel("GFP", null);
+    private static final ImageChannel DAPI = new ImageChannel("DAPI", "0000FF");
+    private static final ImageChannel GFP = new ImageChannel("GFP", null);
     private static final Calibration WHOLE = new Calibration(Map.of("z", size(2), "x", size(0.5)), List.of(DAPI, GFP));
 
     private static PixelSize size(double size) {

@@ -1,6 +1,7 @@
 package io.zarrjet.spark;
 
-import io.zarrjet.compute.PartialResult;
+import io.zarrjet.compute.share.SharedReduction;
+import io.zarrjet.compute.share.PartialResult;
 import io.zarrjet.compute.Reduce;
 import io.zarrjet.compute.Reduced;
 import io.zarrjet.dataset.Variable;
@@ -30,7 +31,7 @@ final class ClusterValues extends ForwardingSource {
     private final VariableRecipe recipe;
     private final SparkReduce.Along along;
     private final Variable variable;
-    private final Reduced result;
+    private final SharedReduction result;
 
     ClusterValues(
             SparkContext spark, VariableRecipe recipe, SparkReduce.Along along, Variable variable, Reduced result) {
@@ -39,7 +40,7 @@ final class ClusterValues extends ForwardingSource {
         this.recipe = recipe;
         this.along = along;
         this.variable = variable;
-        this.result = result;
+        this.result = shared(result);
     }
 
     @SuppressWarnings("ArrayRecordComponent")
@@ -102,17 +103,23 @@ final class ClusterValues extends ForwardingSource {
                 .parallelize(all, all.size())
                 .mapToPair(share -> new Tuple2<Integer, PartialResult>(
                         share.number,
-                        source.apply(values -> reduction
-                                .of(Reduce.of(values))
+                        source.apply(values -> shared(reduction.of(Reduce.of(values)))
                                 .partial(Region.of(share.start, share.shape), share.number % shares, shares))))
                 .repartitionAndSortWithinPartitions(new ByPart(parts.size(), shares))
                 .mapPartitions(ofPart -> Collections.<byte[]>singleton(
-                                source.apply(values -> finish(reduction.of(Reduce.of(values)), ofPart)))
+                                source.apply(values -> finish(shared(reduction.of(Reduce.of(values))), ofPart)))
                         .iterator())
                 .collect();
     }
 
-    private static byte[] finish(Reduced result, Iterator<Tuple2<Integer, PartialResult>> shares) {
+    private static SharedReduction shared(Reduced result) {
+        if (result.values() instanceof SharedReduction shared) {
+            return shared;
+        }
+        throw new IllegalArgumentException("this result has its values already; give what Reduce.to returns");
+    }
+
+    private static byte[] finish(SharedReduction result, Iterator<Tuple2<Integer, PartialResult>> shares) {
         PartialResult merged = shares.next()._2();
         while (shares.hasNext()) {
             merged = merged.merge(shares.next()._2());

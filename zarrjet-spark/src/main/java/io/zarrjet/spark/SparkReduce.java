@@ -1,5 +1,6 @@
 package io.zarrjet.spark;
 
+import io.zarrjet.compute.share.BlockCuts;
 import io.zarrjet.compute.Reduce;
 import io.zarrjet.compute.Reduced;
 import io.zarrjet.compute.Reduction;
@@ -96,7 +97,7 @@ public final class SparkReduce {
     private <T> List<T> ofParts(SparkSession spark, Function2<Variable, long[], T> task) {
         VariableRecipe source = recipe.pinned();
         List<long[][]> parts =
-                source.apply(variable -> Reduce.of(variable).parts(VariableRecipe.tasks(variable, 1))).stream()
+                source.apply(variable -> BlockCuts.of(variable.stored(), VariableRecipe.tasks(variable, 1))).stream()
                         .map(part -> new long[][] {part.start(), part.shape()})
                         .toList();
         return SparkStage.named(

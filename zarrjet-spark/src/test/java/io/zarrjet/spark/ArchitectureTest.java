@@ -18,6 +18,7 @@ class ArchitectureTest {
                         "io.zarrjet.cf",
                         "io.zarrjet.cli.syntax",
                         "io.zarrjet.compute",
+                        "io.zarrjet.compute.share",
                         "io.zarrjet.copy",
                         "io.zarrjet.dataset",
                         "io.zarrjet.io",

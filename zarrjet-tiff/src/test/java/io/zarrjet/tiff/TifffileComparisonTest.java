@@ -19,7 +19,6 @@ import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.nd.Region;
 import io.zarrjet.ome.metadata.Calibration;
-import io.zarrjet.ome.metadata.Calibration.Channel;
 import io.zarrjet.ome.metadata.Calibration.PixelSize;
 import io.zarrjet.ome.metadata.ImageChannel;
 import io.zarrjet.ome.metadata.Multiscale;
@@ -165,7 +164,7 @@ class TifffileComparisonTest {
                                     new PixelSize(0.5, um),
                                     "x",
                                     new PixelSize(0.25, um)),
-                            List.of(new Channel("DAPI", "0000FF"), new Channel("Gfp µ", "FFFF00"))));
+                            List.of(new ImageChannel("DAPI", "0000FF"), new ImageChannel("Gfp µ", "FFFF00"))));
         }
         assertThat(calibration(form("ome")))
                 .isEqualTo(new Calibration(
@@ -176,7 +175,7 @@ class TifffileComparisonTest {
                                 new PixelSize(0.5, um),
                                 "x",
                                 new PixelSize(250, "nanometer")),
-                        List.of(new Channel("DAPI", "0000FF"), new Channel("a<b", "FFFF00"))));
+                        List.of(new ImageChannel("DAPI", "0000FF"), new ImageChannel("a<b", "FFFF00"))));
         assertThat(calibration(form("pages")).pixelSizes())
                 .isEqualTo(Map.of("y", new PixelSize(0.25, um), "x", new PixelSize(0.5, um)));
         assertThat(calibration(form("imagej-plane"))).isEqualTo(Calibration.NONE);

@@ -37,9 +37,7 @@ final class ImageVariables {
             return null;
         }
         String channelAxis = names.contains("s") ? "s" : names.contains("c") ? "c" : null;
-        List<ImageChannel> channels = calibration.channels().stream()
-                .map(channel -> new ImageChannel(channel.name(), channel.color(), null))
-                .toList();
+        List<ImageChannel> channels = calibration.channels();
         if (attributes.get("tiff") instanceof Map<?, ?> tags
                 && tags.get("photometric") instanceof Number kind
                 && kind.intValue() == 2) {

@@ -1,5 +1,6 @@
 package io.zarrjet.copy.plan;
 
+import io.zarrjet.ome.metadata.ImageChannel;
 import io.zarrjet.format.json.Json;
 import io.zarrjet.ome.metadata.Calibration;
 import java.util.LinkedHashMap;
@@ -20,7 +21,7 @@ final class SlicedCalibration {
             return attributes;
         }
         Map<String, Calibration.PixelSize> sizes = new LinkedHashMap<>(whole.pixelSizes());
-        List<Calibration.Channel> channels = whole.channels();
+        List<ImageChannel> channels = whole.channels();
         List<@Nullable String> names = source.dimensionNames();
         for (int axis = 0; axis < names.size(); axis++) {
             String name = names.get(axis);

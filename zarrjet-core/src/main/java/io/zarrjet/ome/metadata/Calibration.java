@@ -1,5 +1,6 @@
 package io.zarrjet.ome.metadata;
 
+import io.zarrjet.ome.PixelSizes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -17,8 +18,9 @@ import org.jspecify.annotations.Nullable;
 /// pixel, such as red, green and blue, are `c`, or `s` where there are other channels too.
 ///
 /// @param pixelSizes by dimension name, for the axes that have one
-/// @param channels one for each index of `c`, or one for an image without that axis, or none
-public record Calibration(Map<String, PixelSize> pixelSizes, List<Channel> channels) {
+/// @param channels one for each index of `c`, or one for an image without that axis, or none. Their display
+///     ranges are not stored.
+public record Calibration(Map<String, PixelSize> pixelSizes, List<ImageChannel> channels) {
     /// Says nothing.
     public static final Calibration NONE = new Calibration(Map.of(), List.of());
 
@@ -27,14 +29,8 @@ public record Calibration(Map<String, PixelSize> pixelSizes, List<Channel> chann
     /// The step from one index to the next, in space or time.
     ///
     /// @param size positive and finite
-    /// @param unit as OME-Zarr spells it, such as `micrometer` or `second`; see [ImageAxis#unitOf]
+    /// @param unit as OME-Zarr spells it, such as `micrometer` or `second`
     public record PixelSize(double size, @Nullable String unit) {}
-
-    /// What is known of one channel.
-    ///
-    /// @param name its label, or null
-    /// @param color six hexadecimal digits, `RRGGBB`
-    public record Channel(@Nullable String name, @Nullable String color) {}
 
     /// Reads an array's attributes. What is absent or has another form is left out.
     public static Calibration of(Map<String, ? extends @Nullable Object> attributes) {
@@ -46,22 +42,17 @@ public record Calibration(Map<String, PixelSize> pixelSizes, List<Channel> chann
             axes.forEach((name, value) -> {
                 if (value instanceof Map<?, ?> axis
                         && axis.get("size") instanceof Number size
-                        && isStep(size.doubleValue())) {
+                        && PixelSizes.isValid(size.doubleValue())) {
                     sizes.put(String.valueOf(name), new PixelSize(size.doubleValue(), text(axis, "unit")));
                 }
             });
         }
-        List<Channel> channels = new ArrayList<>();
+        List<ImageChannel> channels = new ArrayList<>();
         for (Object item : members.get("channels") instanceof List<?> items ? items : List.of()) {
             Map<?, ?> channel = item instanceof Map<?, ?> given ? given : Map.of();
-            channels.add(new Channel(text(channel, "name"), text(channel, "color")));
+            channels.add(new ImageChannel(text(channel, "name"), text(channel, "color")));
         }
         return new Calibration(Collections.unmodifiableMap(sizes), List.copyOf(channels));
-    }
-
-    /// Whether a number can be a pixel's size. Files hold 0 or NaN for one that is unknown.
-    public static boolean isStep(double size) {
-        return size > 0 && Double.isFinite(size);
     }
 
     private static @Nullable String text(Map<?, ?> members, String name) {
@@ -73,7 +64,7 @@ public record Calibration(Map<String, PixelSize> pixelSizes, List<Channel> chann
         Map<String, Object> sizes = new LinkedHashMap<>();
         pixelSizes.forEach((axis, pixel) -> sizes.put(axis, known("size", pixel.size, "unit", pixel.unit)));
         List<Map<String, Object>> described = channels.stream()
-                .map(channel -> known("name", channel.name, "color", channel.color))
+                .map(channel -> known("name", channel.name(), "color", channel.color()))
                 .toList();
         Map<String, Object> members = known(
                 "pixel_sizes", sizes.isEmpty() ? null : sizes,

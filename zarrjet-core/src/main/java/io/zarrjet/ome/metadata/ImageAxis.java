@@ -31,38 +31,6 @@ public record ImageAxis(
         return new ImageAxis(name, type, unit);
     }
 
-    /// OME-Zarr's name for a unit's symbol or plural: `micrometer` for `µm`, `um` and `microns`.
-    ///
-    /// @return other text as it is, and null for `pixel` and for no text, which are no units
-    public static @Nullable String unitOf(@Nullable String text) {
-        if (text == null) {
-            return null;
-        }
-        String given = text.strip();
-        return switch (given) {
-            case "", "px", "pixel", "pixels" -> null;
-            case "pm" -> "picometer";
-            case "\u00c5", "\u212b", "angstroms" -> "angstrom";
-            case "nm" -> "nanometer";
-            case "um", "\u00b5m", "\u03bcm", "micron", "microns" -> "micrometer";
-            case "mm" -> "millimeter";
-            case "cm" -> "centimeter";
-            case "dm" -> "decimeter";
-            case "m" -> "meter";
-            case "km" -> "kilometer";
-            case "in", "inches" -> "inch";
-            case "ps" -> "picosecond";
-            case "ns" -> "nanosecond";
-            case "us", "\u00b5s", "\u03bcs", "usec" -> "microsecond";
-            case "ms", "msec" -> "millisecond";
-            case "s", "sec" -> "second";
-            case "min", "minutes" -> "minute";
-            case "h", "hr", "hours" -> "hour";
-            case "d", "days" -> "day";
-            default -> given.replaceFirst("met(er|re)s?$", "meter").replaceFirst("seconds$", "second");
-        };
-    }
-
     /// Whether its type is [#SPACE].
     public boolean isSpace() {
         return SPACE.equals(type);

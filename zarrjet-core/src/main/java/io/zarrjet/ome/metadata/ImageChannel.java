@@ -11,6 +11,11 @@ public record ImageChannel(
         @Nullable String name,
         @Nullable String color,
         @Nullable DisplayRange range) {
+    /// A channel without a display range.
+    public ImageChannel(@Nullable String name, @Nullable String color) {
+        this(name, color, null);
+    }
+
     /// The values that a viewer spreads between black and the channel's colour.
     ///
     /// @param min the least value that its slider offers

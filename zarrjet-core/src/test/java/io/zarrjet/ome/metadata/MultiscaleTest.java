@@ -1,5 +1,6 @@
 package io.zarrjet.ome.metadata;
 
+import io.zarrjet.ome.PixelSizes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -87,14 +88,14 @@ class MultiscaleTest {
     @ParameterizedTest
     @CsvSource({"um,micrometer", "microns,micrometer", "nanometres,nanometer", "ms,millisecond", "pixel,", "Hz,Hz"})
     void unitsGetTheirFullNames(String given, String name) {
-        assertThat(ImageAxis.unitOf(given)).isEqualTo(name);
+        assertThat(PixelSizes.unitOf(given)).isEqualTo(name);
     }
 
     @Test
     void aCalibrationReadsBack() {
         Calibration known = new Calibration(
                 Map.of("x", new Calibration.PixelSize(0.25, "micrometer")),
-                List.of(new Calibration.Channel("DAPI", null)));
+                List.of(new ImageChannel("DAPI", null)));
         assertThat(Calibration.of(known.attributes())).isEqualTo(known);
         assertThat(Calibration.NONE.attributes()).isEmpty();
     }

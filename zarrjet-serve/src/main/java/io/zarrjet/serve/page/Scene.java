@@ -1,5 +1,6 @@
 package io.zarrjet.serve.page;
 
+import io.zarrjet.ome.PixelSizes;
 import io.zarrjet.copy.SourceNode;
 import io.zarrjet.dataset.Coordinate;
 import io.zarrjet.dataset.Variable;
@@ -116,7 +117,7 @@ record Scene(
                     ? 0
                     : (level.translation().get(axis) - finest.translation().get(axis)) / unit;
         }
-        if (!Arrays.stream(factor).allMatch(Calibration::isStep)) {
+        if (!Arrays.stream(factor).allMatch(PixelSizes::isValid)) {
             throw new InvalidMetadataException("level " + number + " has the scale " + level.scale()).at(location);
         }
         return new SceneLevel(() -> image.level(number), factor, offset);

@@ -1,5 +1,6 @@
 package io.zarrjet.tiff.dialect;
 
+import io.zarrjet.ome.PixelSizes;
 import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.ome.metadata.Calibration;
 import io.zarrjet.ome.metadata.Calibration.PixelSize;
@@ -143,7 +144,7 @@ final class ImageJ {
         String given = settings.get(name);
         return given == null
                 ? fallback
-                : ImageAxis.unitOf(ESCAPE.matcher(given)
+                : PixelSizes.unitOf(ESCAPE.matcher(given)
                         .replaceAll(escape -> Matcher.quoteReplacement(
                                 Character.toString(HexFormat.fromHexDigits(escape.group(1))))));
     }

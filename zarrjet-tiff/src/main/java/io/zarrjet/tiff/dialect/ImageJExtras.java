@@ -1,7 +1,7 @@
 package io.zarrjet.tiff.dialect;
 
+import io.zarrjet.ome.metadata.ImageChannel;
 import io.zarrjet.nd.strided.Shapes;
-import io.zarrjet.ome.metadata.Calibration.Channel;
 import io.zarrjet.tiff.image.TiffImage;
 import io.zarrjet.tiff.image.TiffImage.Axis;
 import io.zarrjet.tiff.structure.Tag;
@@ -93,7 +93,7 @@ final class ImageJExtras {
     /// Labels belong to planes. They name a channel if all its planes have the same one.
     ///
     /// @param outer the axes that number the planes
-    List<Channel> channels(List<Axis> outer, long count) {
+    List<ImageChannel> channels(List<Axis> outer, long count) {
         if (count > Math.max(labels.size(), colors.size())) {
             return List.of();
         }
@@ -110,10 +110,10 @@ final class ImageJExtras {
                         Objects.requireNonNullElse(names[channel], label).equals(label) ? label : "";
             }
         }
-        List<Channel> channels = new ArrayList<>();
+        List<ImageChannel> channels = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             String name = names[i];
-            channels.add(new Channel(
+            channels.add(new ImageChannel(
                     name == null || name.isEmpty() ? null : name, i < colors.size() ? colors.get(i) : null));
         }
         return channels;

@@ -1,9 +1,10 @@
 package io.zarrjet.tiff.dialect;
 
+import io.zarrjet.ome.PixelSizes;
+import io.zarrjet.ome.metadata.ImageChannel;
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.ome.metadata.Calibration;
-import io.zarrjet.ome.metadata.Calibration.Channel;
 import io.zarrjet.ome.metadata.Calibration.PixelSize;
 import io.zarrjet.ome.metadata.ImageAxis;
 import io.zarrjet.tiff.image.TiffImage.Axis;
@@ -140,7 +141,7 @@ final class OmeXml {
         for (String axis : List.of("z", "y", "x")) {
             addSize(sizes, axis, "PhysicalSize" + axis.toUpperCase(Locale.ROOT), "um");
         }
-        List<Channel> channels = new ArrayList<>();
+        List<ImageChannel> channels = new ArrayList<>();
         List<PageRun> runs = new ArrayList<>();
         while (nextChild()) {
             if (is("TiffData")) {
@@ -148,7 +149,7 @@ final class OmeXml {
                 continue;
             }
             if (is("Channel")) {
-                channels.add(new Channel(attribute("Name"), color()));
+                channels.add(new ImageChannel(attribute("Name"), color()));
             }
             skip();
         }
@@ -178,7 +179,7 @@ final class OmeXml {
 
     private void addSize(Map<String, PixelSize> sizes, String axis, String name, String usualUnit) {
         String unit = Objects.requireNonNullElse(attribute(name + "Unit"), usualUnit);
-        PageDetails.put(sizes, axis, PageDetails.number(attribute(name)), ImageAxis.unitOf(unit));
+        PageDetails.put(sizes, axis, PageDetails.number(attribute(name)), PixelSizes.unitOf(unit));
     }
 
     /// Red, green, blue and opacity, as a number of 32 bits.

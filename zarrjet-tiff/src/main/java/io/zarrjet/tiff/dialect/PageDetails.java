@@ -1,5 +1,6 @@
 package io.zarrjet.tiff.dialect;
 
+import io.zarrjet.ome.PixelSizes;
 import io.zarrjet.ome.metadata.Calibration;
 import io.zarrjet.ome.metadata.Calibration.PixelSize;
 import io.zarrjet.tiff.structure.Page;
@@ -118,7 +119,7 @@ final class PageDetails {
 
     /// Adds a size, unless it is none.
     static void put(Map<String, PixelSize> sizes, String axis, double size, @Nullable String unit) {
-        if (Calibration.isStep(size)) {
+        if (PixelSizes.isValid(size)) {
             sizes.put(axis, new PixelSize(size, unit));
         }
     }

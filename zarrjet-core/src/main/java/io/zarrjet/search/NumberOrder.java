@@ -1,5 +1,6 @@
-package io.zarrjet.cf;
+package io.zarrjet.search;
 
+import io.zarrjet.cf.Packing;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.strided.Numbers;
@@ -17,7 +18,12 @@ final class NumberOrder {
     private final long first;
     private final long last;
 
-    NumberOrder(DataType type) {
+    /// The numbers of a type from one to another, both included.
+    ///
+    /// @param least a `Long`, a `BigInteger` for uint64, or a `Double`, like `greatest`
+    record Bounds(Number least, Number greatest) {}
+
+    private NumberOrder(DataType type) {
         this.type = type;
         element = NdArray.allocate(type);
         signBit = 1L << (8 * type.itemSize() - 1);
@@ -29,7 +35,13 @@ final class NumberOrder {
         first = ~last;
     }
 
-    Packing.@Nullable Bounds between(Packing packing, double low, double high) {
+    /// Exactly the numbers that unpack to `low`, `high` or between, or null if none does. Marks for missing values
+    /// may lie among them.
+    static @Nullable Bounds storedBetween(Packing packing, double low, double high) {
+        return new NumberOrder(packing.type()).between(packing, low, high);
+    }
+
+    private @Nullable Bounds between(Packing packing, double low, double high) {
         if (!(low <= high)) {
             return null;
         }
@@ -41,7 +53,7 @@ final class NumberOrder {
         }
         long least = firstWhere(reached);
         long greatest = passed.test(last) ? firstWhere(passed) - 1 : last;
-        return least > greatest ? null : new Packing.Bounds(number(least), number(greatest));
+        return least > greatest ? null : new Bounds(number(least), number(greatest));
     }
 
     /// The test holds for the last rank.

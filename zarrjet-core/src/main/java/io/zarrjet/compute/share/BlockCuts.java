@@ -1,5 +1,7 @@
-package io.zarrjet.compute;
+package io.zarrjet.compute.share;
 
+import io.zarrjet.nd.source.SourceChecks;
+import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.BlockGrid;
 import io.zarrjet.nd.select.Grid;
@@ -8,13 +10,19 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// Cuts a region into parts for several machines, between blocks.
-final class BlockCuts {
+public final class BlockCuts {
     private BlockCuts() {}
+
+    /// Cuts a whole source into about `wanted` regions, or fewer if it has not enough blocks.
+    public static List<Region> of(ArraySource source, int wanted) {
+        long[] shape = source.shape();
+        return of(Region.ofShape(shape), SourceChecks.blocksOr(source, 1 << 20), shape, wanted);
+    }
 
     /// Halves the parts along the axis where they have most blocks, until there are enough or each is one block.
     ///
     /// @param largest the shape to start from, which is rounded up to whole blocks
-    static List<Region> of(Region region, BlockGrid blocks, long[] largest, int wanted) {
+    public static List<Region> of(Region region, BlockGrid blocks, long[] largest, int wanted) {
         if (wanted < 1) {
             throw new IllegalArgumentException("at least one part is needed, not " + wanted);
         }

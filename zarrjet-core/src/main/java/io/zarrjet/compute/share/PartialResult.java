@@ -1,4 +1,4 @@
-package io.zarrjet.compute;
+package io.zarrjet.compute.share;
 
 import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.nd.Region;
@@ -7,7 +7,7 @@ import io.zarrjet.tally.TallyForm;
 import java.io.Serializable;
 import java.util.Arrays;
 
-/// What a share of the source adds to a region of a [Reduced] result. Immutable.
+/// What a share of the source adds to a region of a reduction's result. Immutable.
 ///
 /// It lets several machines share one reduction. The serial form is for tasks that run the same release.
 public final class PartialResult implements Serializable {
@@ -25,7 +25,7 @@ public final class PartialResult implements Serializable {
     /// The tallies.
     private final long[] words;
 
-    PartialResult(Region cells, Tallies tallies) {
+    public PartialResult(Region cells, Tallies tallies) {
         form = tallies.form();
         start = cells.start();
         shape = cells.shape();
@@ -47,15 +47,15 @@ public final class PartialResult implements Serializable {
         }
     }
 
-    Region cells() {
+    public Region cells() {
         return Region.of(start, shape);
     }
 
-    TallyForm form() {
+    public TallyForm form() {
         return form;
     }
 
-    Tallies tallies() {
+    public Tallies tallies() {
         return Tallies.of(form, words);
     }
 }

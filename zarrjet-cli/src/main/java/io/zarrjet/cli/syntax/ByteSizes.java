@@ -1,4 +1,4 @@
-package io.zarrjet.io;
+package io.zarrjet.cli.syntax;
 
 import java.util.Locale;
 
