@@ -76,21 +76,6 @@ public final class Dataset implements AutoCloseable {
         return new Dataset(group, Scope.of(group, location), null);
     }
 
-    /// A step for a [SourceRecipe] that selects by coordinate, as [Variable#select(String)] does, from an array or
-    /// from all arrays of a tree. The coordinate of an axis that is dropped keeps its one label.
-    ///
-    /// @throws IllegalArgumentException if the text is no list of `NAME=VALUE`
-    public static SourceRecipe.Step selecting(String labels) {
-        var _ = LabelTerm.parse(labels);
-        return (source, options) -> TreeSelection.apply(source, options, labels);
-    }
-
-    /// A step for a [SourceRecipe] that gives all arrays their physical values, as [Variable#decoded] does. Times
-    /// stay as they are, since no real number holds them better.
-    public static SourceRecipe.Step decoding() {
-        return (source, _) -> Derivation.of(TreeDecoding.apply(source.root(), source.location()), "--decode");
-    }
-
     /// The group's attributes.
     public Map<String, ? extends @Nullable Object> attributes() {
         return group.attributes();

@@ -1,4 +1,4 @@
-/// Builds datasets from files, and grows them: joining, appending, and choosing variables and types.
+/// Builds datasets from files, and grows them: joining and appending.
 ///
 /// It builds on `copy` and `dataset`, and keeps what the numbers mean where files store them differently.
 package io.zarrjet.join;

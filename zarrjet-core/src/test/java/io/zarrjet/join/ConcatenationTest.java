@@ -1,5 +1,6 @@
 package io.zarrjet.join;
 
+import io.zarrjet.dataset.SourceSteps;
 import static io.zarrjet.join.Months.WRITE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -270,7 +271,7 @@ class ConcatenationTest {
             Files.writeString(folder.resolve(name), name);
         }
         List<SourceRecipe> parts = Stream.of(late, early)
-                .map(part -> SourceRecipe.of(part.toString()).then(VariableSteps.keeping(List.of("t2m"))))
+                .map(part -> SourceRecipe.of(part.toString()).then(SourceSteps.keeping(List.of("t2m"))))
                 .toList();
         Months.add(Zarr.openGroup(late, WRITE), "unchosen", NdArray.of(new int[2]), Map.of(), "lat");
 

@@ -1,5 +1,6 @@
 package io.zarrjet.cli.syntax;
 
+import io.zarrjet.dataset.SourceSteps;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.SourceRecipe;
 import io.zarrjet.dataset.Dataset;
@@ -64,7 +65,7 @@ public final class SourceFlags {
                         source -> variablesOf(arguments, source),
                         ZarrOptions.readOnly().withStore(store)));
         if (arguments.has(SharedOptions.DECODE)) {
-            recipe = recipe.then(Dataset.decoding());
+            recipe = recipe.then(SourceSteps.decoding());
         }
         if (arguments.has(DTYPE)) {
             DataType type = arguments.require(DTYPE);

@@ -1,5 +1,6 @@
 package io.zarrjet.join;
 
+import io.zarrjet.dataset.SourceSteps;
 import static io.zarrjet.join.Months.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class VariableStepsTest {
+class SourceStepsTest {
     @TempDir
     Path folder;
 
@@ -37,12 +38,12 @@ class VariableStepsTest {
         }
         Months.add(sea, "ice", two, Map.of(), "lat");
 
-        copy("all", VariableSteps.keeping(List.of("t2m")), "air");
-        copy("all", VariableSteps.keeping(List.of("sea/salt")), "salt");
+        copy("all", SourceSteps.keeping(List.of("t2m")), "air");
+        copy("all", SourceSteps.keeping(List.of("sea/salt")), "salt");
 
         assertThat(Zarr.openGroup(folder.resolve("air")).childNames()).containsExactly("edges", "lat", "t2m", "time");
         assertThat(Zarr.openGroup(folder.resolve("salt")).walk()).containsOnlyKeys("cells", "lat", "sea", "sea/salt");
-        assertThatThrownBy(() -> copy("all", VariableSteps.keeping(List.of("T2M")), "none"))
+        assertThatThrownBy(() -> copy("all", SourceSteps.keeping(List.of("T2M")), "none"))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContainingAll("\"T2M\"", "t2m, time");
     }
@@ -52,7 +53,7 @@ class VariableStepsTest {
     void aCastKeepsCoordinatesAndWhatIsMissing(int format) {
         Months.write(folder.resolve("all"), 0, 4, false, format).close();
 
-        assertThat(copy("all", VariableSteps.casting(DataType.FLOAT32), "single"))
+        assertThat(copy("all", SourceSteps.casting(DataType.FLOAT32), "single"))
                 .isEmpty();
 
         assertThat(Months.read(folder.resolve("single"), WRITE, 4)).isEqualTo(Months.expected(4));
@@ -66,9 +67,9 @@ class VariableStepsTest {
     void aClippedMarkIsNamedAndMasksNothingElse(int format) {
         Months.write(folder.resolve("all"), 0, 4, false, format).close();
 
-        assertThatThrownBy(() -> copy("all", VariableSteps.casting(DataType.UINT8), "none"))
+        assertThatThrownBy(() -> copy("all", SourceSteps.casting(DataType.UINT8), "none"))
                 .hasMessageContainingAll("t2m", "1] is -9999");
-        assertThat(copy("all", VariableSteps.castingClipped(DataType.UINT8), "bytes"))
+        assertThat(copy("all", SourceSteps.castingClipped(DataType.UINT8), "bytes"))
                 .singleElement()
                 .asString()
                 .contains("cannot hold -9999");
@@ -84,7 +85,7 @@ class VariableStepsTest {
                 Map.of("_Unsigned", "true", "_FillValue", -1),
                 "x");
 
-        copy("all/cloud", VariableSteps.casting(DataType.INT16), "wide");
+        copy("all/cloud", SourceSteps.casting(DataType.INT16), "wide");
 
         ZarrArray wide = Zarr.openArray(folder.resolve("wide"));
         assertThat(wide.read().toIntArray()).containsExactly(1, 200, 255);

@@ -1,4 +1,4 @@
-package io.zarrjet.join;
+package io.zarrjet.dataset;
 
 import io.zarrjet.copy.Derivation;
 import io.zarrjet.copy.SourceRecipe;
@@ -8,15 +8,15 @@ import io.zarrjet.nd.strided.NumberCast;
 import java.util.List;
 import java.util.Objects;
 
-/// Steps for a [SourceRecipe] that choose a dataset's variables, or their type.
+/// Steps for a [SourceRecipe] that do what the options `--vars`, `--sel`, `--decode` and `--dtype` of a copy do.
 ///
 /// ```java
 /// SourceRecipe wind = SourceRecipe.of("era.nc")
-///         .then(VariableSteps.keeping(List.of("u10", "v10")))
-///         .then(VariableSteps.casting(DataType.FLOAT32));
+///         .then(SourceSteps.keeping(List.of("u10", "v10")))
+///         .then(SourceSteps.casting(DataType.FLOAT32));
 /// ```
-public final class VariableSteps {
-    private VariableSteps() {}
+public final class SourceSteps {
+    private SourceSteps() {}
 
     /// Keeps only some members of a group, with their coordinates, and all that they name in `coordinates`,
     /// `bounds`, `climatology`, `grid_mapping`, `cell_measures`, `formula_terms` and `ancillary_variables`.
@@ -29,6 +29,21 @@ public final class VariableSteps {
             throw new IllegalArgumentException("name each variable to keep, as in t2m,u10");
         }
         return (source, _) -> Derivation.of(VariableChoice.of(source, chosen), "--vars " + String.join(",", chosen));
+    }
+
+    /// Selects by coordinate, as [Variable#select(String)] does, from an array or from all arrays of a tree.
+    /// The coordinate of an axis that is dropped keeps its one label.
+    ///
+    /// @throws IllegalArgumentException if the text is no list of `NAME=VALUE`
+    public static SourceRecipe.Step selecting(String labels) {
+        var _ = LabelTerm.parse(labels);
+        return (source, options) -> TreeSelection.apply(source, options, labels);
+    }
+
+    /// Gives all arrays their physical values, as [Variable#decoded] does. Times stay as they are, since
+    /// no real number holds them better.
+    public static SourceRecipe.Step decoding() {
+        return (source, _) -> Derivation.of(TreeDecoding.apply(source.root(), source.location()), "--decode");
     }
 
     /// Casts stored numbers as [io.zarrjet.nd.SourceViews#cast] does, and the marks of missing values with them. It
