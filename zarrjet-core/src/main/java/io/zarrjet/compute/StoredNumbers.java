@@ -1,5 +1,6 @@
 package io.zarrjet.compute;
 
+import io.zarrjet.cf.xarray.MissingTimes;
 import io.zarrjet.Block;
 import io.zarrjet.cf.Packing;
 import io.zarrjet.dataset.Variable;
@@ -37,9 +38,9 @@ record StoredNumbers(ArraySource source, DataType type, DataType valueType, Tall
         if (packing.isIdentity()) {
             DataType type = stored.dataType();
             TallyForm form = TallyForm.of(type);
-            return mayHoldNaT(variable)
+            return MissingTimes.suit(packing) && MissingTimes.areDeclared(variable.attributes())
                     ? new StoredNumbers(
-                            stored, type, type, form.withMissing(NdArray.scalar(type, Long.MIN_VALUE)), Rescaling.NONE)
+                            stored, type, type, form.withMissing(NdArray.scalar(type, MissingTimes.MARK)), Rescaling.NONE)
                     : plain(stored);
         }
         if (packing.missingValues().size() > 1) {
@@ -52,13 +53,6 @@ record StoredNumbers(ArraySource source, DataType type, DataType valueType, Tall
         boolean real = packing.decodedType().kind() == DataType.Kind.FLOAT;
         Rescaling rescaling = new Rescaling(real, packing.scale(), packing.offset());
         return new StoredNumbers(stored, packing.type(), packing.decodedType(), form, rescaling);
-    }
-
-    /// xarray stores a missing time as the least int64, and no attribute says so.
-    private static boolean mayHoldNaT(Variable variable) {
-        return variable.packing().type().equals(DataType.INT64)
-                && (String.valueOf(variable.attributes().get("units")).contains(" since ")
-                        || String.valueOf(variable.attributes().get("dtype")).startsWith("timedelta64"));
     }
 
     private static StoredNumbers plain(ArraySource source) {

@@ -29,11 +29,13 @@ import org.jspecify.annotations.Nullable;
 public final class Dataset implements AutoCloseable {
     private final SourceNode.Group group;
     private final Scope scope;
-    private final @Nullable OpenedSource owned;
+    private final @Nullable OpenedSource source;
+    private final boolean owned;
 
-    private Dataset(SourceNode.Group group, Scope scope, @Nullable OpenedSource owned) {
+    private Dataset(SourceNode.Group group, Scope scope, @Nullable OpenedSource source, boolean owned) {
         this.group = group;
         this.scope = scope;
+        this.source = source;
         this.owned = owned;
     }
 
@@ -55,7 +57,25 @@ public final class Dataset implements AutoCloseable {
     public static Dataset open(String location, ZarrOptions options) {
         OpenedSource source = Sources.open(location, options);
         try {
-            return new Dataset(groupOf(source), Scope.of(source, options), source);
+            return new Dataset(groupOf(source), Scope.of(source, options), source, true);
+        } catch (RuntimeException e) {
+            source.close();
+            throw e;
+        }
+    }
+
+    /// As [#open(SourceRecipe, ZarrOptions)], with the default options.
+    public static Dataset open(SourceRecipe recipe) {
+        return open(recipe, ZarrOptions.readOnly());
+    }
+
+    /// Opens the group that a recipe gives, such as files that are joined. No coordinate is looked for above it.
+    ///
+    /// @throws NodeNotFoundException if it gives an array
+    public static Dataset open(SourceRecipe recipe, ZarrOptions options) {
+        OpenedSource source = recipe.open(options);
+        try {
+            return of(source, true);
         } catch (RuntimeException e) {
             source.close();
             throw e;
@@ -66,14 +86,19 @@ public final class Dataset implements AutoCloseable {
     ///
     /// @throws NodeNotFoundException if it is an array
     public static Dataset of(OpenedSource source) {
-        return of(groupOf(source), source.location());
+        return of(source, false);
+    }
+
+    private static Dataset of(OpenedSource source, boolean owned) {
+        SourceNode.Group root = groupOf(source);
+        return new Dataset(root, Scope.of(root, source.location()), source, owned);
     }
 
     /// Any group that is open already. No coordinate is looked for above it.
     ///
     /// @param location for messages
     public static Dataset of(SourceNode.Group group, String location) {
-        return new Dataset(group, Scope.of(group, location), null);
+        return new Dataset(group, Scope.of(group, location), null, false);
     }
 
     /// The group's attributes.
@@ -88,7 +113,7 @@ public final class Dataset implements AutoCloseable {
     public Variable variable(String name) {
         String[] steps = name.split("/", 2);
         if (steps.length == 2 && group.children().get(steps[0]) instanceof SourceNode.Group inner) {
-            return new Dataset(inner, scope.inner(steps[0], inner), null).variable(steps[1]);
+            return new Dataset(inner, scope.inner(steps[0], inner), null, false).variable(steps[1]);
         }
         if (group.children().get(name) instanceof SourceNode.Array array) {
             return new Variable(array, name, scope.locate(name), scope, null);
@@ -136,14 +161,19 @@ public final class Dataset implements AutoCloseable {
         return scope.coordinate(name);
     }
 
-    /// Closes what [#open] opened.
+    /// The [OpenedSource#warnings] of its source: sentences for people about a gap between joined files, say.
+    public List<String> warnings() {
+        return source == null ? List.of() : source.warnings();
+    }
+
+    /// Closes what `open` opened.
     @Override
     public void close() {
-        if (owned != null) {
+        if (owned && source != null) {
             try {
                 scope.close();
             } finally {
-                owned.close();
+                source.close();
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.zarrjet.dataset;
 
+import io.zarrjet.format.json.Json;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.cf.CfDate;
 import io.zarrjet.cf.Packing;
@@ -257,6 +258,18 @@ public final class Variable implements AutoCloseable {
     /// @throws InvalidMetadataException if it is not as long as the axis
     public @Nullable Coordinate coordinate(int axis) {
         return sourceCoordinate(sourceAxes()[axis]);
+    }
+
+    /// As [#coordinate(int)], for the axis of a name.
+    ///
+    /// @throws IllegalArgumentException if the selection has no such axis
+    public @Nullable Coordinate coordinate(String dimension) {
+        int axis = dimensionNames().indexOf(dimension);
+        if (axis < 0) {
+            throw new IllegalArgumentException(
+                    location + " has no axis " + Json.show(dimension) + "; its axes are " + dimensionNames());
+        }
+        return coordinate(axis);
     }
 
     /// The coordinates of the axes that the selection has dropped. Each has one label, and its variable no axis.

@@ -12,10 +12,7 @@ import java.util.List;
 /// Datasets that follow each other along a dimension, such as monthly files, as one. Immutable.
 ///
 /// ```java
-/// List<SourceRecipe> months = Concatenation.expand(List.of("2020-*.nc"), StoreOptions.defaults()).stream()
-///         .map(SourceRecipe::of)
-///         .toList();
-/// SourceRecipe year = Concatenation.of(months, "time", ZarrOptions.readOnly()).recipe();
+/// SourceRecipe year = Concatenation.of("2020-*.nc", "time").recipe();
 /// try (ZarrCopy copy = ZarrCopy.open(year, "2020.zarr", CopyOptions.defaults())) {
 ///     copy.run();
 /// }
@@ -29,6 +26,13 @@ public final class Concatenation {
 
     private Concatenation(JoinPlan plan) {
         this.plan = plan;
+    }
+
+    /// As [#of(List, String, ZarrOptions)] with the default options, for what a pattern or a list stands for: see
+    /// [#expand].
+    public static Concatenation of(String files, String dimension) {
+        ZarrOptions options = ZarrOptions.readOnly();
+        return of(SourceLists.expand(files, options.store()).stream().map(SourceRecipe::of).toList(), dimension, options);
     }
 
     /// Opens each part once, a few at a time, checks it, and orders the parts by the dimension's coordinate. It

@@ -1,5 +1,7 @@
 package io.zarrjet.search;
 
+import io.zarrjet.cf.xarray.MissingTimes;
+import io.zarrjet.dataset.Variable;
 import io.zarrjet.BlockWalk;
 import io.zarrjet.ProgressListener;
 import io.zarrjet.ZarrArray;
@@ -71,6 +73,20 @@ public final class Search {
         }
         Objects.requireNonNull(criterion, "criterion");
         return new Search(source, criterion, Packing.of(type, Map.of()), Long.MAX_VALUE, false, IndexAudit::log, null);
+    }
+
+    /// A search of the [Variable#values]. If those are decoded, it is as [#withPacking], and a missing time is NaN.
+    ///
+    /// @throws IllegalArgumentException unless the elements are integers, real numbers or bool
+    public static Search of(Variable variable, Criterion criterion) {
+        Search ofStored = of(variable.stored(), criterion);
+        if (!variable.isDecoded()) {
+            return ofStored;
+        }
+        Packing own = variable.packing();
+        boolean times = MissingTimes.suit(own)
+                && (MissingTimes.areDeclared(variable.attributes()) || variable.timeUnits() != null);
+        return ofStored.withPacking(times ? Packing.of(own.type(), Map.of("_FillValue", MissingTimes.MARK)) : own);
     }
 
     /// This search, of the physical values that the source's numbers stand for. The criterion is turned into stored

@@ -61,9 +61,9 @@ public final class FindCommand implements Command {
         }
         try (Variable variable = SelectionFlags.open(call);
                 ProgressDisplay progress = new ProgressDisplay(call.terminal(), "Searching", 0)) {
-            Search ofStored = Search.of(variable.stored(), criterion);
+            Search whole = Search.of(variable, criterion);
             PackedWarning.print(call, variable);
-            Search quiet = (variable.isDecoded() ? ofStored.withPacking(packingOf(variable)) : ofStored)
+            Search quiet = whole
                     .withLimit(call.get(LIMIT, Long.MAX_VALUE))
                     .withTrustIndex(call.has(SharedOptions.TRUST_INDEX))
                     .withWarnings(call::warn);
@@ -85,13 +85,5 @@ public final class FindCommand implements Command {
             call.warn(variable.warnings());
         }
         return ExitStatus.OK;
-    }
-
-    /// xarray stores a missing time as the least int64, and no attribute says so.
-    private static Packing packingOf(Variable variable) {
-        Packing own = variable.packing();
-        return own.isIdentity() && own.type().equals(DataType.INT64) && variable.timeUnits() != null
-                ? Packing.of(own.type(), Map.of("_FillValue", Long.MIN_VALUE))
-                : own;
     }
 }
