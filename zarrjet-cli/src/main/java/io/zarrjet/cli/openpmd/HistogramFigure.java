@@ -11,7 +11,7 @@ import io.zarrjet.cli.figure.ValueSpan;
 import io.zarrjet.cli.image.ColourFlags;
 import io.zarrjet.cli.image.ColourRange;
 import io.zarrjet.cli.syntax.Option;
-import io.zarrjet.image.ColourMap;
+import io.zarrjet.image.ColorMap;
 import io.zarrjet.openpmd.Iteration;
 import io.zarrjet.openpmd.ParticleHistogram;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ final class HistogramFigure {
         }
         ColourBar bar = ColourBar.of(
                 caption,
-                ColourFlags.chosen(call, ColourMap.VIRIDIS),
+                ColourFlags.chosen(call, ColorMap.VIRIDIS),
                 range,
                 values,
                 log ? NumberTicks.POWERS : span.ticks());

@@ -4,7 +4,6 @@ import io.zarrjet.dataset.SourceSteps;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.SourceRecipe;
 import io.zarrjet.dataset.Dataset;
-import io.zarrjet.join.VariableSteps;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.store.StoreOptions;
 import java.util.List;
@@ -69,7 +68,7 @@ public final class SourceFlags {
         }
         if (arguments.has(DTYPE)) {
             DataType type = arguments.require(DTYPE);
-            return recipe.then(arguments.has(CLIP) ? VariableSteps.castingClipped(type) : VariableSteps.casting(type));
+            return recipe.then(arguments.has(CLIP) ? SourceSteps.castingClipped(type) : SourceSteps.casting(type));
         }
         return recipe;
     }
@@ -82,13 +81,13 @@ public final class SourceFlags {
     private static SourceRecipe variablesOf(Arguments arguments, String location) {
         SourceRecipe whole = SourceRecipe.of(location);
         return arguments.has(SharedOptions.VARS)
-                ? whole.then(VariableSteps.keeping(arguments.items(SharedOptions.VARS)))
+                ? whole.then(SourceSteps.keeping(arguments.items(SharedOptions.VARS)))
                 : whole;
     }
 
     private static SourceRecipe selected(Arguments arguments, SourceRecipe recipe) {
         return arguments.has(SharedOptions.SEL)
-                ? recipe.then(Dataset.selecting(String.join(",", arguments.all(SharedOptions.SEL))))
+                ? recipe.then(SourceSteps.selecting(String.join(",", arguments.all(SharedOptions.SEL))))
                 : recipe;
     }
 }
