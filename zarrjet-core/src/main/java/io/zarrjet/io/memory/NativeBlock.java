@@ -31,6 +31,9 @@ public final class NativeBlock implements AutoCloseable {
         if (libc != null) {
             return mapped(new Release(Mapping.of(libc, size)), size, true);
         }
+        if (NativeBlock.class.getModule().isNativeAccessEnabled()) {
+            return borrowed(size);
+        }
         if (size > Integer.MAX_VALUE / 8) {
             return inArena(size);
         }
@@ -65,6 +68,19 @@ public final class NativeBlock implements AutoCloseable {
         Arena arena = Arena.ofShared();
         MemorySegment segment = arena.allocate(size, 64);
         return new NativeBlock(arena, Pin.of(arena), segment, null);
+    }
+
+    /// An arena that is dropped is never freed. So one arena owns the memory, and the caller sees it through another.
+    @SuppressWarnings("restricted")
+    private static NativeBlock borrowed(long size) {
+        Arena owner = Arena.ofShared();
+        Arena arena = Arena.ofShared();
+        MemorySegment segment = owner.allocate(size, 64).reinterpret(arena, null);
+        Pin pin = Pin.of(arena);
+        return new NativeBlock(arena, pin, segment, DroppedBlocks.RESULTS.track(arena.scope(), size, () -> {
+            pin.forget();
+            owner.close();
+        }));
     }
 
     @SuppressWarnings("restricted")
