@@ -58,8 +58,7 @@ class DocsTest {
 
     @Test
     void theFragmentsOfTheLibraryGuideRunInOrder() throws Exception {
-        assertThat(runFragments(javaIn("docs/library.md")))
-                .contains("100%");
+        assertThat(runFragments(javaIn("docs/library.md"))).contains("100%");
         assertThat(array("scan.zarr").read("0, 63, 63:65").toIntArray()).containsExactly(7, 0);
         assertThat(array("video.zarr").read("42, 0, 0").getLong()).isEqualTo(42);
         assertThat(array("camera.zarr").shape()).containsExactly(50, 480, 640);

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrGroup;
+import io.zarrjet.cli.syntax.ByteSizes;
 import io.zarrjet.cli.terminal.QuantityText;
 import io.zarrjet.cli.terminal.Terminal;
-import io.zarrjet.cli.syntax.ByteSizes;
 import io.zarrjet.nd.DataType;
 import java.io.IOException;
 import java.io.OutputStream;

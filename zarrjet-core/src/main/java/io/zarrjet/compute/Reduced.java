@@ -8,15 +8,11 @@ import io.zarrjet.dataset.Variable;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
-import io.zarrjet.nd.strided.View;
 import io.zarrjet.store.Store;
-import io.zarrjet.tally.Tallies;
-import io.zarrjet.tally.TallyForm;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 
 /// The result of a [Reduce] along some axes. It is computed as it is read, each time, and so may be larger than
 /// memory. Its source must stay open meanwhile.

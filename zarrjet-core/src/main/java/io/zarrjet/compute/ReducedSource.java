@@ -1,11 +1,10 @@
 package io.zarrjet.compute;
 
-import io.zarrjet.compute.share.PartialResult;
-import io.zarrjet.compute.share.SharedReduction;
-import java.util.Objects;
-import io.zarrjet.compute.share.BlockCuts;
 import io.zarrjet.ProgressListener;
 import io.zarrjet.ZarrArray;
+import io.zarrjet.compute.share.BlockCuts;
+import io.zarrjet.compute.share.PartialResult;
+import io.zarrjet.compute.share.SharedReduction;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.nd.ArraySource;
@@ -22,6 +21,7 @@ import io.zarrjet.tally.Tallies;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -193,8 +193,7 @@ final class ReducedSource implements SharedReduction {
         if (!merged.form().equals(values.form())) {
             throw new IllegalArgumentException("a partial result of another aggregation or type");
         }
-        View out = View.allocate(
-                dataType(), axes.toResult(merged.cells().shape()));
+        View out = View.allocate(dataType(), axes.toResult(merged.cells().shape()));
         try (Tallies tallies = merged.tallies()) {
             write(tallies, merged.cells(), out);
             return out;

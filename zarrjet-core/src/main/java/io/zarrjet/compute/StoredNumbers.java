@@ -1,8 +1,8 @@
 package io.zarrjet.compute;
 
-import io.zarrjet.cf.xarray.MissingTimes;
 import io.zarrjet.Block;
 import io.zarrjet.cf.Packing;
+import io.zarrjet.cf.xarray.MissingTimes;
 import io.zarrjet.dataset.Variable;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.ArraySource;
@@ -40,7 +40,11 @@ record StoredNumbers(ArraySource source, DataType type, DataType valueType, Tall
             TallyForm form = TallyForm.of(type);
             return MissingTimes.suit(packing) && MissingTimes.areDeclared(variable.attributes())
                     ? new StoredNumbers(
-                            stored, type, type, form.withMissing(NdArray.scalar(type, MissingTimes.MARK)), Rescaling.NONE)
+                            stored,
+                            type,
+                            type,
+                            form.withMissing(NdArray.scalar(type, MissingTimes.MARK)),
+                            Rescaling.NONE)
                     : plain(stored);
         }
         if (packing.missingValues().size() > 1) {

@@ -1,14 +1,14 @@
 package io.zarrjet.copy;
 
-import io.zarrjet.ZarrOptions;
-import io.zarrjet.store.key.FileLocation;
-import io.zarrjet.store.key.Keys;
-import java.nio.file.Path;
 import io.zarrjet.ZarrNode;
+import io.zarrjet.ZarrOptions;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.UrlSecrets;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.nd.ArraySource;
+import io.zarrjet.store.key.FileLocation;
+import io.zarrjet.store.key.Keys;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -1,14 +1,12 @@
 package io.zarrjet.copy;
 
-import io.zarrjet.ome.PixelSizes;
 import io.zarrjet.copy.plan.CopySettings;
 import io.zarrjet.copy.pyramid.ImageAxes;
 import io.zarrjet.copy.pyramid.LabelTarget;
 import io.zarrjet.copy.pyramid.LevelFactors;
 import io.zarrjet.nd.Downsampling;
 import io.zarrjet.nd.downsample.Factors;
-import io.zarrjet.ome.metadata.Calibration;
-import io.zarrjet.ome.metadata.ImageAxis;
+import io.zarrjet.ome.PixelSizes;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Locale;

@@ -1,7 +1,6 @@
 package io.zarrjet.dataset;
 
 import io.zarrjet.ZarrOptions;
-import io.zarrjet.copy.Derivation;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
 import io.zarrjet.copy.SourceRecipe;

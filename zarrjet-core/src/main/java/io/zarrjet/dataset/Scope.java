@@ -3,13 +3,8 @@ package io.zarrjet.dataset;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
-import io.zarrjet.copy.Sources;
-import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.ZarrException;
-import io.zarrjet.store.key.FileLocation;
-import io.zarrjet.store.key.Keys;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -49,10 +44,7 @@ final class Scope implements AutoCloseable {
 
     static Scope of(OpenedSource source, ZarrOptions options) {
         return new Scope(
-                source.root() instanceof SourceNode.Group group ? group : null,
-                source.location(),
-                source,
-                options);
+                source.root() instanceof SourceNode.Group group ? group : null, source.location(), source, options);
     }
 
     static Scope none() {

@@ -1,6 +1,5 @@
 package io.zarrjet.dataset;
 
-import java.util.HashMap;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.cf.Packing;
 import io.zarrjet.copy.Derivation;
@@ -13,6 +12,7 @@ import io.zarrjet.nd.source.CastSource;
 import io.zarrjet.nd.strided.NumberCast;
 import io.zarrjet.nd.strided.View;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,21 +46,27 @@ final class TreeCast {
             String name = path.substring(path.lastIndexOf('/') + 1);
             if (member.getValue() instanceof SourceNode.Array array) {
                 Variable variable = Variable.of(array, source.locate(path));
-                if (path.isEmpty() || (isData(variable) && !placing.contains(name) && !variable.dimensionNames().contains(name))) {
+                if (path.isEmpty()
+                        || (isData(variable)
+                                && !placing.contains(name)
+                                && !variable.dimensionNames().contains(name))) {
                     member.setValue(cast(variable));
                     any = true;
                 }
             } else {
-                member.setValue(new SourceNode.Group(member.getValue().attributes(), children.computeIfAbsent(path, _ -> new HashMap<>())));
+                member.setValue(new SourceNode.Group(
+                        member.getValue().attributes(), children.computeIfAbsent(path, _ -> new HashMap<>())));
             }
             if (!path.isEmpty()) {
-                Objects.requireNonNull(children.get(VariableChoice.parentOf(path))).put(name, member.getValue());
+                Objects.requireNonNull(children.get(VariableChoice.parentOf(path)))
+                        .put(name, member.getValue());
             }
         }
         if (!any) {
             throw new IllegalArgumentException(source.location() + " has no numeric data to cast to " + type);
         }
-        return Derivation.of(Objects.requireNonNull(nodes.get("")), "--dtype " + type + (clip ? " --clip" : "")).withWarnings(warnings);
+        return Derivation.of(Objects.requireNonNull(nodes.get("")), "--dtype " + type + (clip ? " --clip" : ""))
+                .withWarnings(warnings);
     }
 
     private static boolean isData(Variable variable) {
@@ -79,7 +85,9 @@ final class TreeCast {
         Map<String, @Nullable Object> attributes = new LinkedHashMap<>(array.attributes());
         ArraySource values = array.values();
         if (attributes.remove("_Unsigned") != null) {
-            values = Packing.of(packing.storedType(), Map.of("_Unsigned", packing.type().kind() == DataType.Kind.UINT))
+            values = Packing.of(
+                            packing.storedType(),
+                            Map.of("_Unsigned", packing.type().kind() == DataType.Kind.UINT))
                     .decode(values);
         }
         CastSource cast = new CastSource(values, type, clip, variable.location());
@@ -87,7 +95,9 @@ final class TreeCast {
         // In Zarr v2 the fill value also marks what is missing, which a clipped or rounded one must not.
         ZarrArray model = array.model();
         NdArray fill = values.fillValue();
-        boolean marks = model != null && model.zarrFormat() == 2 && !array.dimensionNames().isEmpty();
+        boolean marks = model != null
+                && model.zarrFormat() == 2
+                && !array.dimensionNames().isEmpty();
         boolean lost = marks && fill != null && fitted(fill) == null;
         return array.derive(lost ? cast.withoutFill() : cast, attributes, array.dimensionNames());
     }
@@ -128,7 +138,7 @@ final class TreeCast {
                 && toIntegers()
                 && value.get() instanceof Number number
                 && result.get() instanceof Number whole
-&& (number.doubleValue() != whole.doubleValue() || number.longValue() != whole.longValue());
+                && (number.doubleValue() != whole.doubleValue() || number.longValue() != whole.longValue());
         return rounded ? null : result;
     }
 }

@@ -1,6 +1,5 @@
 package io.zarrjet.dataset;
 
-import io.zarrjet.format.json.Json;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.cf.CfDate;
 import io.zarrjet.cf.Packing;
@@ -8,6 +7,7 @@ import io.zarrjet.cf.TimeUnits;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
 import io.zarrjet.copy.Sources;
+import io.zarrjet.format.json.Json;
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.Index;
@@ -15,7 +15,6 @@ import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Selection;
 import io.zarrjet.nd.select.AxisSelection;
 import io.zarrjet.nd.select.Resolved;
-import io.zarrjet.store.key.FileLocation;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -32,7 +32,12 @@ public final class Concatenation {
     /// [#expand].
     public static Concatenation of(String files, String dimension) {
         ZarrOptions options = ZarrOptions.readOnly();
-        return of(SourceLists.expand(files, options.store()).stream().map(SourceRecipe::of).toList(), dimension, options);
+        return of(
+                SourceLists.expand(files, options.store()).stream()
+                        .map(SourceRecipe::of)
+                        .toList(),
+                dimension,
+                options);
     }
 
     /// Opens each part once, a few at a time, checks it, and orders the parts by the dimension's coordinate. It

@@ -43,8 +43,8 @@ public final class Kerchunk {
     /// alike in all, and compressed chunks must not reach past the end of any file but the last.
     ///
     /// @see #write(List, ZarrOptions, OutputStream)
-    public static List<String> writeConcatenated(List<String> files, String dimension, ZarrOptions options, OutputStream out)
-            throws IOException {
+    public static List<String> writeConcatenated(
+            List<String> files, String dimension, ZarrOptions options, OutputStream out) throws IOException {
         return write(files, out, json -> FileJoin.write(files, dimension, options, json));
     }
 

@@ -88,7 +88,8 @@ public final class Criterion {
     ValueSet storedValues(Packing packing) {
         Ordinals ordinals = new Ordinals(packing.storedType());
         NumberOrder.Bounds between = packing.decodedType().kind() == DataType.Kind.FLOAT
-                ? NumberOrder.storedBetween(packing, low.real(packing.decodedType(), 1), high.real(packing.decodedType(), -1))
+                ? NumberOrder.storedBetween(
+                        packing, low.real(packing.decodedType(), 1), high.real(packing.decodedType(), -1))
                 : Threshold.integersBetween(low, high, packing.type());
         ValueSet inside = ValueSet.none(ordinals);
         if (between != null) {

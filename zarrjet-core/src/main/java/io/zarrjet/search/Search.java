@@ -1,11 +1,11 @@
 package io.zarrjet.search;
 
-import io.zarrjet.cf.xarray.MissingTimes;
-import io.zarrjet.dataset.Variable;
 import io.zarrjet.BlockWalk;
 import io.zarrjet.ProgressListener;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.cf.Packing;
+import io.zarrjet.cf.xarray.MissingTimes;
+import io.zarrjet.dataset.Variable;
 import io.zarrjet.index.IndexAudit;
 import io.zarrjet.index.IndexQuery;
 import io.zarrjet.index.Ordinals;

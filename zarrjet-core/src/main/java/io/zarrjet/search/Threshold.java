@@ -1,6 +1,5 @@
 package io.zarrjet.search;
 
-import io.zarrjet.cf.Packing;
 import io.zarrjet.index.Ordinals;
 import io.zarrjet.nd.DataType;
 import java.math.BigDecimal;

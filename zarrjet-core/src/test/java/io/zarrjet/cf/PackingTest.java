@@ -12,8 +12,6 @@ import io.zarrjet.nd.Region;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class PackingTest {

@@ -1,8 +1,5 @@
 package io.zarrjet.compute;
 
-import io.zarrjet.compute.share.BlockCuts;
-import io.zarrjet.compute.share.PartialResult;
-import io.zarrjet.compute.share.SharedReduction;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -11,6 +8,9 @@ import io.zarrjet.Compressor;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
+import io.zarrjet.compute.share.BlockCuts;
+import io.zarrjet.compute.share.PartialResult;
+import io.zarrjet.compute.share.SharedReduction;
 import io.zarrjet.copy.SourceNode;
 import io.zarrjet.dataset.Dataset;
 import io.zarrjet.dataset.Variable;

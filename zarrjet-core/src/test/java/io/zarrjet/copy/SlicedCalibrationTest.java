@@ -1,12 +1,12 @@
 package io.zarrjet.copy;
 
-import io.zarrjet.ome.metadata.ImageChannel;
 import static io.zarrjet.copy.Fixtures.ramp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zarrjet.Zarr;
 import io.zarrjet.ome.metadata.Calibration;
 import io.zarrjet.ome.metadata.Calibration.PixelSize;
+import io.zarrjet.ome.metadata.ImageChannel;
 import io.zarrjet.store.Store;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package io.zarrjet.join;
 
-import io.zarrjet.dataset.SourceSteps;
 import static io.zarrjet.join.Months.WRITE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -16,6 +15,7 @@ import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
 import io.zarrjet.copy.SourceRecipe;
 import io.zarrjet.copy.ZarrCopy;
+import io.zarrjet.dataset.SourceSteps;
 import io.zarrjet.io.NodeExistsException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.nd.DataType;

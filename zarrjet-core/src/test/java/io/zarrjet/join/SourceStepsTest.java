@@ -1,6 +1,5 @@
 package io.zarrjet.join;
 
-import io.zarrjet.dataset.SourceSteps;
 import static io.zarrjet.join.Months.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +8,7 @@ import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.copy.SourceRecipe;
+import io.zarrjet.dataset.SourceSteps;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import java.nio.file.Path;
@@ -53,8 +53,7 @@ class SourceStepsTest {
     void aCastKeepsCoordinatesAndWhatIsMissing(int format) {
         Months.write(folder.resolve("all"), 0, 4, false, format).close();
 
-        assertThat(copy("all", SourceSteps.casting(DataType.FLOAT32), "single"))
-                .isEmpty();
+        assertThat(copy("all", SourceSteps.casting(DataType.FLOAT32), "single")).isEmpty();
 
         assertThat(Months.read(folder.resolve("single"), WRITE, 4)).isEqualTo(Months.expected(4));
         ZarrGroup single = Zarr.openGroup(folder.resolve("single"));

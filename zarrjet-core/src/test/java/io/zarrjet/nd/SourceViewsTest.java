@@ -77,7 +77,8 @@ class SourceViewsTest {
                         IntStream.range(0, shape.length).map(axes::indexOf).toArray();
                 Case in = any(Shapes.permute(shape, inverse), depth - 1, random);
                 yield new Case(
-                        SourceViews.transpose(in.view, order), at -> in.expected.applyAsLong(Shapes.permute(at, inverse)));
+                        SourceViews.transpose(in.view, order),
+                        at -> in.expected.applyAsLong(Shapes.permute(at, inverse)));
             }
             case 1 -> {
                 int axis = random.nextInt(shape.length);
@@ -105,7 +106,8 @@ class SourceViewsTest {
             }
             case 3 -> {
                 Case in = any(shape, depth - 1, random);
-                yield new Case(SourceViews.cast(SourceViews.cast(in.view, DataType.FLOAT64), DataType.INT32), in.expected);
+                yield new Case(
+                        SourceViews.cast(SourceViews.cast(in.view, DataType.FLOAT64), DataType.INT32), in.expected);
             }
             default -> {
                 long[] chunks =
@@ -237,7 +239,8 @@ class SourceViewsTest {
                 if (clipped.equals(whole)) {
                     assertThat(first(SourceViews.cast(value, type))).hasToString(whole.toString());
                 } else {
-                    assertThatThrownBy(() -> first(SourceViews.cast(value, type))).isInstanceOf(ZarrException.class);
+                    assertThatThrownBy(() -> first(SourceViews.cast(value, type)))
+                            .isInstanceOf(ZarrException.class);
                 }
             }
         }
@@ -292,7 +295,8 @@ class SourceViewsTest {
     void whatDoesNotFitTogetherIsRefusedAtOnce() {
         NdArray a = NdArray.allocate(DataType.INT8, 2, 3);
         NdArray b = NdArray.allocate(DataType.INT8, 2, 4);
-        assertThatThrownBy(() -> SourceViews.concatenate(0, List.of(a, b))).hasMessageContaining("part 1 is int8[2, 4]");
+        assertThatThrownBy(() -> SourceViews.concatenate(0, List.of(a, b)))
+                .hasMessageContaining("part 1 is int8[2, 4]");
         assertThatThrownBy(() -> SourceViews.concatenate(2, List.of(a))).hasMessageContaining("no axis 2");
         assertThatThrownBy(() -> SourceViews.transpose(a, 0, 0)).hasMessageContaining("no order");
         assertThatThrownBy(() -> SourceViews.map(DataType.INT8, List.of(a, b), (_, _) -> {}))

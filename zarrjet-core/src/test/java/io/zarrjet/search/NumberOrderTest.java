@@ -27,9 +27,14 @@ class NumberOrderTest {
                     .toArray();
             assertThat(NumberOrder.storedBetween(packing, from, to))
                     .isEqualTo(
-                            passing.length == 0 ? null : new NumberOrder.Bounds(passing[0], passing[passing.length - 1]));
+                            passing.length == 0
+                                    ? null
+                                    : new NumberOrder.Bounds(passing[0], passing[passing.length - 1]));
         }
-        assertThat(NumberOrder.storedBetween(Packing.of(DataType.FLOAT32, Json.of("scale_factor", 2L)), Double.NEGATIVE_INFINITY, Math.nextDown(-3.0)))
+        assertThat(NumberOrder.storedBetween(
+                        Packing.of(DataType.FLOAT32, Json.of("scale_factor", 2L)),
+                        Double.NEGATIVE_INFINITY,
+                        Math.nextDown(-3.0)))
                 .isEqualTo(new NumberOrder.Bounds(Double.NEGATIVE_INFINITY, (double) Math.nextDown(-1.5f)));
         assertThat(NumberOrder.storedBetween(Packing.of(DataType.UINT64, Json.of()), 3, Double.POSITIVE_INFINITY))
                 .isEqualTo(new NumberOrder.Bounds(BigInteger.valueOf(3), new BigInteger("18446744073709551615")));

@@ -1,9 +1,9 @@
 package io.zarrjet.spark;
 
-import io.zarrjet.compute.share.SharedReduction;
-import io.zarrjet.compute.share.PartialResult;
 import io.zarrjet.compute.Reduce;
 import io.zarrjet.compute.Reduced;
+import io.zarrjet.compute.share.PartialResult;
+import io.zarrjet.compute.share.SharedReduction;
 import io.zarrjet.dataset.Variable;
 import io.zarrjet.nd.ForwardingSource;
 import io.zarrjet.nd.NdArray;

@@ -1,10 +1,10 @@
 package io.zarrjet.spark;
 
-import io.zarrjet.compute.share.BlockCuts;
 import io.zarrjet.compute.Reduce;
 import io.zarrjet.compute.Reduced;
 import io.zarrjet.compute.Reduction;
 import io.zarrjet.compute.Statistics;
+import io.zarrjet.compute.share.BlockCuts;
 import io.zarrjet.copy.CopyOptions;
 import io.zarrjet.dataset.Variable;
 import io.zarrjet.nd.NdArray;

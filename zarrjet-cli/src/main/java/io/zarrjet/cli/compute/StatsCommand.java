@@ -1,6 +1,5 @@
 package io.zarrjet.cli.compute;
 
-import io.zarrjet.dataset.SourceSteps;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;

@@ -1,6 +1,5 @@
 package io.zarrjet.cli.search;
 
-import io.zarrjet.cf.Packing;
 import io.zarrjet.cli.command.Command;
 import io.zarrjet.cli.command.ExitStatus;
 import io.zarrjet.cli.command.Invocation;
@@ -14,12 +13,10 @@ import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.cli.terminal.ProgressDisplay;
 import io.zarrjet.dataset.Variable;
-import io.zarrjet.nd.DataType;
 import io.zarrjet.search.Criterion;
 import io.zarrjet.search.Search;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Map;
 
 /// `zarrjet find`.
 public final class FindCommand implements Command {
@@ -63,8 +60,7 @@ public final class FindCommand implements Command {
                 ProgressDisplay progress = new ProgressDisplay(call.terminal(), "Searching", 0)) {
             Search whole = Search.of(variable, criterion);
             PackedWarning.print(call, variable);
-            Search quiet = whole
-                    .withLimit(call.get(LIMIT, Long.MAX_VALUE))
+            Search quiet = whole.withLimit(call.get(LIMIT, Long.MAX_VALUE))
                     .withTrustIndex(call.has(SharedOptions.TRUST_INDEX))
                     .withWarnings(call::warn);
             Search search = OutputFile.isScreen(call) && !call.has(COUNT) ? quiet : quiet.withProgress(progress);

@@ -1,6 +1,5 @@
 package io.zarrjet.cli.syntax;
 
-import io.zarrjet.io.ByteSizes;
 import io.zarrjet.store.StoreOptions;
 
 /// The options that several commands share.

@@ -1,9 +1,8 @@
 package io.zarrjet.cli.syntax;
 
-import io.zarrjet.dataset.SourceSteps;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.SourceRecipe;
-import io.zarrjet.dataset.Dataset;
+import io.zarrjet.dataset.SourceSteps;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.store.StoreOptions;
 import java.util.List;

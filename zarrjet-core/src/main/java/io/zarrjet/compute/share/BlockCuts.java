@@ -1,10 +1,10 @@
 package io.zarrjet.compute.share;
 
-import io.zarrjet.nd.source.SourceChecks;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.BlockGrid;
 import io.zarrjet.nd.select.Grid;
+import io.zarrjet.nd.source.SourceChecks;
 import io.zarrjet.nd.strided.Shapes;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.zarrjet.copy.plan;
 
-import io.zarrjet.ome.metadata.ImageChannel;
 import io.zarrjet.format.json.Json;
 import io.zarrjet.ome.metadata.Calibration;
+import io.zarrjet.ome.metadata.ImageChannel;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

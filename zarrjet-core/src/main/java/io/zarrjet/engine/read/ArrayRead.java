@@ -60,9 +60,10 @@ public final class ArrayRead {
     public void run(Piece piece) {
         Piece.Split split = piece.split(array.grid());
         long count = split.size();
-        ValuePlacements placements = count > 1 && work.isRemote() && array.settings().cache() == null
-                ? array.store().placements()
-                : null;
+        ValuePlacements placements =
+                count > 1 && work.isRemote() && array.settings().cache() == null
+                        ? array.store().placements()
+                        : null;
         if (placements != null) {
             new PackedRead(array, placements, split, work, number -> read(split, number)).run();
             return;

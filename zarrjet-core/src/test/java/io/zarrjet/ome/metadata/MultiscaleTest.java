@@ -1,6 +1,5 @@
 package io.zarrjet.ome.metadata;
 
-import io.zarrjet.ome.PixelSizes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.io.json.JsonReader;
 import io.zarrjet.ome.OmeGroup;
+import io.zarrjet.ome.PixelSizes;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -94,8 +94,7 @@ class MultiscaleTest {
     @Test
     void aCalibrationReadsBack() {
         Calibration known = new Calibration(
-                Map.of("x", new Calibration.PixelSize(0.25, "micrometer")),
-                List.of(new ImageChannel("DAPI", null)));
+                Map.of("x", new Calibration.PixelSize(0.25, "micrometer")), List.of(new ImageChannel("DAPI", null)));
         assertThat(Calibration.of(known.attributes())).isEqualTo(known);
         assertThat(Calibration.NONE.attributes()).isEmpty();
     }

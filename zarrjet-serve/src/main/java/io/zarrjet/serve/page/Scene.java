@@ -1,6 +1,5 @@
 package io.zarrjet.serve.page;
 
-import io.zarrjet.ome.PixelSizes;
 import io.zarrjet.copy.SourceNode;
 import io.zarrjet.dataset.Coordinate;
 import io.zarrjet.dataset.Variable;
@@ -10,6 +9,7 @@ import io.zarrjet.io.ZarrException;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
+import io.zarrjet.ome.PixelSizes;
 import io.zarrjet.ome.metadata.Calibration;
 import io.zarrjet.ome.metadata.ImageAxis;
 import io.zarrjet.ome.metadata.ImageChannel;

@@ -1,9 +1,9 @@
 package io.zarrjet.spark.internal;
 
 import io.zarrjet.ZarrOptions;
+import io.zarrjet.cli.syntax.ByteSizes;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.Sources;
-import io.zarrjet.cli.syntax.ByteSizes;
 import io.zarrjet.store.StoreOptions;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,10 +1,9 @@
 package io.zarrjet.tiff.dialect;
 
-import io.zarrjet.ome.PixelSizes;
 import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.ome.PixelSizes;
 import io.zarrjet.ome.metadata.Calibration;
 import io.zarrjet.ome.metadata.Calibration.PixelSize;
-import io.zarrjet.ome.metadata.ImageAxis;
 import io.zarrjet.tiff.image.Planes;
 import io.zarrjet.tiff.image.TiffImage;
 import io.zarrjet.tiff.image.TiffImage.Axis;

@@ -1,7 +1,7 @@
 package io.zarrjet.tiff.dialect;
 
-import io.zarrjet.ome.metadata.ImageChannel;
 import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.ome.metadata.ImageChannel;
 import io.zarrjet.tiff.image.TiffImage;
 import io.zarrjet.tiff.image.TiffImage.Axis;
 import io.zarrjet.tiff.structure.Tag;

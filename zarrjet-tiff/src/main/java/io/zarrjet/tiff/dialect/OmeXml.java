@@ -1,12 +1,11 @@
 package io.zarrjet.tiff.dialect;
 
-import io.zarrjet.ome.PixelSizes;
-import io.zarrjet.ome.metadata.ImageChannel;
 import io.zarrjet.io.InvalidMetadataException;
 import io.zarrjet.io.ZarrException;
+import io.zarrjet.ome.PixelSizes;
 import io.zarrjet.ome.metadata.Calibration;
 import io.zarrjet.ome.metadata.Calibration.PixelSize;
-import io.zarrjet.ome.metadata.ImageAxis;
+import io.zarrjet.ome.metadata.ImageChannel;
 import io.zarrjet.tiff.image.TiffImage.Axis;
 import java.io.StringReader;
 import java.util.ArrayList;

@@ -1,7 +1,6 @@
 package io.zarrjet.tiff.dialect;
 
 import io.zarrjet.ome.PixelSizes;
-import io.zarrjet.ome.metadata.Calibration;
 import io.zarrjet.ome.metadata.Calibration.PixelSize;
 import io.zarrjet.tiff.structure.Page;
 import io.zarrjet.tiff.structure.Tag;
