@@ -86,7 +86,8 @@ public final class TimedFuzzing {
         Linker linker = Linker.nativeLinker();
         try {
             linker.downcallHandle(
-                            linker.defaultLookup().findOrThrow("_exit"), FunctionDescriptor.ofVoid(ValueLayout.JAVA_INT))
+                            linker.defaultLookup().findOrThrow("_exit"),
+                            FunctionDescriptor.ofVoid(ValueLayout.JAVA_INT))
                     .invokeExact(status);
         } catch (Throwable e) {
             throw new AssertionError(e);

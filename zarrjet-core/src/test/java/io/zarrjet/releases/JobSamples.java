@@ -113,7 +113,8 @@ final class JobSamples {
         List<SourceRecipe> parts = Stream.of("/january.zarr", "/february.zarr")
                 .map(name -> SourceRecipe.of(server.url() + name))
                 .toList();
-        SourceRecipe both = Concatenation.of(parts, "time", ZarrOptions.readOnly()).recipe();
+        SourceRecipe both =
+                Concatenation.of(parts, "time", ZarrOptions.readOnly()).recipe();
         return ZarrCopy.open(both, folder.resolve("unfinished-join.zarr").toString(), options);
     }
 

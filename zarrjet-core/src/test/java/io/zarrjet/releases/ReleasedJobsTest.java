@@ -72,7 +72,8 @@ class ReleasedJobsTest {
             for (int level = 0; level < 4; level++) {
                 assertThat(values(image.level(level))).as("level %d", level).isEqualTo(boxMeans(1 << level));
             }
-            ImageChannel.DisplayRange range = image.metadata().channels().getFirst().range();
+            ImageChannel.DisplayRange range =
+                    image.metadata().channels().getFirst().range();
             assertThat(new double[] {range.start(), range.end()}).containsExactly(0, 2 * (2 * 48 * 48 - 1));
         }
         assertNothingTemporaryIn(path);
@@ -126,7 +127,8 @@ class ReleasedJobsTest {
 
     private static void assertNothingTemporaryIn(Path path) throws IOException {
         try (Stream<Path> files = Files.walk(path)) {
-            assertThat(files.map(path::relativize)).noneMatch(file -> file.toString().contains(".zarrjet-"));
+            assertThat(files.map(path::relativize))
+                    .noneMatch(file -> file.toString().contains(".zarrjet-"));
         }
     }
 }

@@ -66,7 +66,17 @@ final class CodecKernels {
     private static long convert(int kernel, MemorySegment in, MemorySegment out, long setting) {
         try (Scratch room = Scratch.take(ROOM_BYTES)) {
             long state = room.segment().address();
-            return Downcall.invoke(in, out, function(kernel), state, ROOM_BYTES, in.address(), in.byteSize(), out.address(), out.byteSize(), setting);
+            return Downcall.invoke(
+                    in,
+                    out,
+                    function(kernel),
+                    state,
+                    ROOM_BYTES,
+                    in.address(),
+                    in.byteSize(),
+                    out.address(),
+                    out.byteSize(),
+                    setting);
         }
     }
 

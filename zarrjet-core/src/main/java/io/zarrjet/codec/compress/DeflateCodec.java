@@ -1,14 +1,14 @@
 package io.zarrjet.codec.compress;
 
-import io.zarrjet.codec.contract.NumberAware;
-import io.zarrjet.codec.checksum.Checksum32;
-import java.util.zip.Adler32;
-import java.util.zip.CRC32;
 import io.zarrjet.codec.Codec;
+import io.zarrjet.codec.checksum.Checksum32;
 import io.zarrjet.codec.contract.CodecConfiguration;
+import io.zarrjet.codec.contract.NumberAware;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.memory.Layouts;
 import java.lang.foreign.MemorySegment;
+import java.util.zip.Adler32;
+import java.util.zip.CRC32;
 
 /// `gzip` and `zlib`. Either reads the other's bytes, as some writers confuse the two, and any number of gzip
 /// members.

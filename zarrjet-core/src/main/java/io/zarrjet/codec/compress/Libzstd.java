@@ -99,7 +99,10 @@ final class Libzstd {
     /// @param numberSize the size of the little-endian numbers that the input is likely to hold, or 0
     static long encode(int level, boolean checksum, int numberSize, MemorySegment in, MemorySegment out) {
         boolean usual = level == 0 || level == DEFAULT_LEVEL;
-        boolean noise = level > DEFAULT_LEVEL + 1 && level <= LAST_LAZY_LEVEL && in.byteSize() <= MAX_NOISE_BYTES && CodecKernels.isNoise(in);
+        boolean noise = level > DEFAULT_LEVEL + 1
+                && level <= LAST_LAZY_LEVEL
+                && in.byteSize() <= MAX_NOISE_BYTES
+                && CodecKernels.isNoise(in);
         boolean ownFinder = usual && IS_CHECKED && MatchFinder.takes(in, numberSize);
         Context context = ENCODERS.take();
         long length = -1;

@@ -150,7 +150,10 @@ final class ShardRead implements MergedRange.SortedRanges {
     private void decode(MergedRange range, MemorySegment bytes) {
         int count = range.count();
         if (count == 1 || visitor != null || !Strips.suit(codec.inner())) {
-            work.forEach(count, codec.inner().layout().byteSize(), i -> decode(range.from() + (int) i, range, bytes, piece(range.from() + (int) i)));
+            work.forEach(
+                    count,
+                    codec.inner().layout().byteSize(),
+                    i -> decode(range.from() + (int) i, range, bytes, piece(range.from() + (int) i)));
             return;
         }
         // Writers store inner chunks in any order, such as Morton's, but strips lie in C order.
@@ -163,7 +166,11 @@ final class ShardRead implements MergedRange.SortedRanges {
         for (int i = 0; i < count; i++) {
             pieces[i] = piece(range.from() + ranks[i]);
         }
-        Strips.decode(pieces, codec.inner().layout(), work, (i, piece) -> decode(range.from() + ranks[i], range, bytes, piece));
+        Strips.decode(
+                pieces,
+                codec.inner().layout(),
+                work,
+                (i, piece) -> decode(range.from() + ranks[i], range, bytes, piece));
     }
 
     private void decode(int at, MergedRange range, MemorySegment bytes, Piece piece) {

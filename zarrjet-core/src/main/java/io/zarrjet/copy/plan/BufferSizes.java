@@ -1,10 +1,10 @@
 package io.zarrjet.copy.plan;
 
-import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.codec.shard.InnerBatch;
 import io.zarrjet.codec.shard.ShardCodec;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.work.MemoryLimit;
 
 /// The most buffer bytes that one thread holds while it works on a chunk of an array.

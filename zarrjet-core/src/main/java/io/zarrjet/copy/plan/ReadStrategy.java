@@ -1,9 +1,9 @@
 package io.zarrjet.copy.plan;
 
-import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.nd.ArraySource;
+import io.zarrjet.nd.strided.Shapes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

@@ -1,8 +1,8 @@
 package io.zarrjet.copy.plan;
 
-import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.nd.Selection;
+import io.zarrjet.nd.strided.Shapes;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package io.zarrjet.copy.spill;
 
-import io.zarrjet.store.buffer.StoreReads;
 import io.zarrjet.copy.plan.BlockPartition;
 import io.zarrjet.copy.plan.MemoryScheduler;
 import io.zarrjet.copy.plan.Stage;
@@ -16,6 +15,7 @@ import io.zarrjet.nd.strided.View;
 import io.zarrjet.store.Condition;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.buffer.StoreReads;
 import io.zarrjet.work.NumberRange;
 import io.zarrjet.work.RangeSet;
 import java.nio.ByteBuffer;

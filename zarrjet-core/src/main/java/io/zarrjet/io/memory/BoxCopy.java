@@ -19,8 +19,8 @@ public final class BoxCopy {
 
     /// Returns false if it has done nothing, and the caller must copy in Java.
     ///
-    /// @param box for planes, rows and columns in turn: the count, the stride in the source, and that in the target.
-    ///     Last, the size of an element. Counts and the size are at least 1.
+    /// @param box for planes, rows and columns in turn: the count, the stride in the source, and that in the
+    ///     target. Last, the size of an element. Counts and the size are at least 1.
     /// @throws IndexOutOfBoundsException if the box leaves either memory
     public static boolean run(MemorySegment from, long at, MemorySegment to, long into, long[] box) {
         if (!Kernels.areReady() || from.isMapped() || to.isMapped()) {
@@ -38,7 +38,12 @@ public final class BoxCopy {
         try {
             if (Trampoline.WORKS && (fromArray != null || read != null) && (toArray != null || written != null)) {
                 return Trampoline.callOnArrays(
-                        Kernels.boxCopier().address(), fromArray, from.address() + at, toArray, to.address() + into, box);
+                        Kernels.boxCopier().address(),
+                        fromArray,
+                        from.address() + at,
+                        toArray,
+                        to.address() + into,
+                        box);
             }
         } finally {
             if (read != null) {
@@ -61,7 +66,8 @@ public final class BoxCopy {
     /// For memory in a caller's own arena.
     private static boolean throughLinker(MemorySegment from, long at, MemorySegment to, long into, long[] box) {
         try (Scratch words = Scratch.take((long) box.length * Long.BYTES)) {
-            long described = words.segment().copyFrom(MemorySegment.ofArray(box)).address();
+            long described =
+                    words.segment().copyFrom(MemorySegment.ofArray(box)).address();
             Downcall.invoke(
                     from, to, Kernels.boxCopier(), from.address() + at, to.address() + into, described, 0, 0, 0, 0);
         }

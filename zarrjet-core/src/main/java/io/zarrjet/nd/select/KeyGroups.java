@@ -62,7 +62,8 @@ public record KeyGroups(long[] keys, int[] starts, int[] members) {
         int[] spare = new int[keys.length];
         for (long run = 1; run < keys.length; run *= 2) {
             for (long start = 0; start < keys.length; start += 2 * run) {
-                merge(keys, sorted, spare, (int) start, (int) Math.min(start + run, keys.length), (int) Math.min(start + 2 * run, keys.length));
+                merge(keys, sorted, spare, (int) start, (int) Math.min(start + run, keys.length), (int)
+                        Math.min(start + 2 * run, keys.length));
             }
             int[] merged = spare;
             spare = sorted;
@@ -74,7 +75,9 @@ public record KeyGroups(long[] keys, int[] starts, int[] members) {
     private static void merge(long[] keys, int[] from, int[] to, int start, int middle, int end) {
         for (int left = start, right = middle; left + right < middle + end; ) {
             int at = left + right - middle;
-            to[at] = right == end || (left < middle && keys[from[left]] <= keys[from[right]]) ? from[left++] : from[right++];
+            to[at] = right == end || (left < middle && keys[from[left]] <= keys[from[right]])
+                    ? from[left++]
+                    : from[right++];
         }
     }
 }

@@ -33,8 +33,11 @@ public final class Copy {
     }
 
     /// Either all boxes of a walk suit the kernel, or none does.
-    private static boolean inKernel(MemorySegment from, MemorySegment to, StridedLoops walk, int itemSize, boolean runs) {
-        long[] box = runs ? walk.box(1, 0, 0, walk.columns * itemSize) : walk.box(walk.columns, walk.fromColumn, walk.toColumn, itemSize);
+    private static boolean inKernel(
+            MemorySegment from, MemorySegment to, StridedLoops walk, int itemSize, boolean runs) {
+        long[] box = runs
+                ? walk.box(1, 0, 0, walk.columns * itemSize)
+                : walk.box(walk.columns, walk.fromColumn, walk.toColumn, itemSize);
         do {
             if (!BoxCopy.run(from, walk.from, to, walk.to, box)) {
                 return false;
@@ -43,7 +46,8 @@ public final class Copy {
         return true;
     }
 
-    private static void inJava(MemorySegment from, MemorySegment to, StridedLoops walk, int itemSize, boolean runs, boolean repeats) {
+    private static void inJava(
+            MemorySegment from, MemorySegment to, StridedLoops walk, int itemSize, boolean runs, boolean repeats) {
         Transpose transpose =
                 !runs && !repeats && Transpose.suits(walk, itemSize) ? new Transpose(walk, itemSize) : null;
         do {

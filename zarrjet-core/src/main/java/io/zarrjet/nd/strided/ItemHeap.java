@@ -1,8 +1,8 @@
 package io.zarrjet.nd.strided;
 
-import io.zarrjet.io.memory.Segments;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.memory.Layouts;
+import io.zarrjet.io.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Objects;
@@ -133,7 +133,8 @@ public final class ItemHeap {
 
         public void flush() {
             if (pending > 0) {
-                Segments.copy(pageOf(first), (int) first, out, written, pending);
+                int offset = (int) first;
+                Segments.copy(pageOf(first), offset, out, written, pending);
                 written += pending;
                 pending = 0;
             }

@@ -91,9 +91,11 @@ class CodecKernelsTest {
 
             byte[] start = decoded(frame, data.length, wanted);
 
-            assertThat(Arrays.mismatch(decoded(frame, data.length, data.length), data)).isEqualTo(-1);
+            assertThat(Arrays.mismatch(decoded(frame, data.length, data.length), data))
+                    .isEqualTo(-1);
             assertThat(start.length).isBetween(wanted, wanted + BLOCK);
-            assertThat(Arrays.mismatch(start, Arrays.copyOf(data, start.length))).isEqualTo(-1);
+            assertThat(Arrays.mismatch(start, Arrays.copyOf(data, start.length)))
+                    .isEqualTo(-1);
             assertThat(decoded(frame, data.length - 1, data.length - 1)).isNull();
         }
     }
@@ -111,7 +113,8 @@ class CodecKernelsTest {
             }
         }
 
-        assertThat(Arrays.mismatch(decoded(frame.toByteArray(), 4 * BLOCK, 4 * BLOCK), data)).isEqualTo(-1);
+        assertThat(Arrays.mismatch(decoded(frame.toByteArray(), 4 * BLOCK, 4 * BLOCK), data))
+                .isEqualTo(-1);
         assertThat(decoded(frame.toByteArray(), data.length, 10)).isNull();
     }
 
@@ -124,7 +127,8 @@ class CodecKernelsTest {
 
         assertThat(decoded(twice, 10_000, 10_000)).isNull();
         try (ZstdCompressCtx summing = new ZstdCompressCtx()) {
-            assertThat(decoded(summing.setChecksum(true).compress(data), 5000, 5000)).isNull();
+            assertThat(decoded(summing.setChecksum(true).compress(data), 5000, 5000))
+                    .isNull();
         }
     }
 
@@ -142,7 +146,8 @@ class CodecKernelsTest {
                 if (ours == null) {
                     declined++;
                 } else {
-                    assertThat(Arrays.mismatch(ours, Zstd.decompress(frame, data.length))).isEqualTo(-1);
+                    assertThat(Arrays.mismatch(ours, Zstd.decompress(frame, data.length)))
+                            .isEqualTo(-1);
                 }
             }
         }
@@ -162,13 +167,15 @@ class CodecKernelsTest {
             double spread = upToAPowerOfTwo(7);
             int repeatEvery = 20 * upToAPowerOfTwo(12);
             for (int at = 0; at < data.length; at++) {
-                data[at] = at > 5000 && at % repeatEvery < 12 ? data[at - 4999] : (byte) (spread * random.nextGaussian());
+                data[at] =
+                        at > 5000 && at % repeatEvery < 12 ? data[at - 4999] : (byte) (spread * random.nextGaussian());
             }
             spared += CodecKernels.isNoise(offHeap(data)) ? 1 : 0;
 
             byte[] frame = encoded(ZstdCodec.of(9), data);
 
-            assertThat(Arrays.mismatch(Zstd.decompress(frame, data.length), data)).isEqualTo(-1);
+            assertThat(Arrays.mismatch(Zstd.decompress(frame, data.length), data))
+                    .isEqualTo(-1);
             assertThat(frame.length).isLessThanOrEqualTo(Zstd.compress(data, 9).length * 102 / 100);
         }
         assertThat(spared).isBetween(1, 59);
@@ -208,7 +215,8 @@ class CodecKernelsTest {
                 assertThat(Arrays.mismatch(in.readAllBytes(), data)).isEqualTo(-1);
                 zlib.setInput(data);
                 zlib.finish();
-                assertThat(stream.length - (gzip ? 12 : 0)).isLessThanOrEqualTo(zlib.deflate(new byte[data.length]) * 103 / 100);
+                assertThat(stream.length - (gzip ? 12 : 0))
+                        .isLessThanOrEqualTo(zlib.deflate(new byte[data.length]) * 103 / 100);
             }
         }
         assertThat(taken).isGreaterThan(30);

@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/// Native memory goes through the C kernels, and a read-only view of the heap through their twins in Java. Each must give what a loop
-/// over single bytes gives, and touch nothing else.
+/// Native memory goes through the C kernels, and a read-only view of the heap through their twins in Java. Each must
+/// give what a loop over single bytes gives, and touch nothing else.
 class KernelsTest {
     private static final DataType[] TYPES = {
         DataType.UINT8, DataType.UINT16, DataType.UINT32, DataType.UINT64, DataType.COMPLEX128
@@ -41,8 +41,10 @@ class KernelsTest {
         long[] backwards = {1, 0, 0, 10, 100, -100, 1, 0, 0, 100};
 
         assertThat(BoxCopy.run(from, 0, to, 900, backwards)).isTrue();
-        assertThatThrownBy(() -> BoxCopy.run(from, 0, to, 899, backwards)).isInstanceOf(IndexOutOfBoundsException.class);
-        assertThatThrownBy(() -> BoxCopy.run(from, 1, to, 900, backwards)).isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> BoxCopy.run(from, 0, to, 899, backwards))
+                .isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> BoxCopy.run(from, 1, to, 900, backwards))
+                .isInstanceOf(IndexOutOfBoundsException.class);
         assertThatThrownBy(() -> Kernels.shuffle(rows, new Lines(to, 1, 250, 4, 250), true, false))
                 .isInstanceOf(IndexOutOfBoundsException.class);
         assertThatThrownBy(() -> BoxCopy.run(from, 0, to.asReadOnly(), 900, backwards))
@@ -51,7 +53,8 @@ class KernelsTest {
         try (Arena other = Arena.ofShared()) {
             closed = other.allocate(1000);
         }
-        assertThatThrownBy(() -> BoxCopy.run(from, 0, closed, 900, backwards)).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> BoxCopy.run(from, 0, closed, 900, backwards))
+                .isInstanceOf(IllegalStateException.class);
     }
 
     @Test
@@ -97,7 +100,8 @@ class KernelsTest {
             View box = array.with(array.offset(), shape, array.strides());
             View first = View.over(DataType.UINT8, slots, shape);
             boolean hidden = random.nextBoolean();
-            StripCopy copy = new StripCopy(gather && hidden ? box.readOnly() : box, !gather && hidden ? first.readOnly() : first, count, slot);
+            StripCopy copy = new StripCopy(
+                    gather && hidden ? box.readOnly() : box, !gather && hidden ? first.readOnly() : first, count, slot);
             if (gather) {
                 copy.gather();
             } else {
