@@ -138,6 +138,7 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
     }
 
     /// Reads everything into a new array.
+    @Override
     public NdArray read() {
         return read(Selection.all());
     }
@@ -181,6 +182,7 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
     }
 
     /// As [#select(Selection)], in the notation of [Selection#parse].
+    @Override
     public ArraySource select(String selection) {
         return select(Selection.parse(selection));
     }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /// ```java
 /// Statistics all = Reduce.of(array).statistics();
 /// NdArray projection = Reduce.of(array).over("z").to(Aggregation.MAX).read();
-/// Reduce.of(t2m.decoded()).by(DatePart.MONTH).to(Aggregation.MEAN).save("months.zarr", CopyOptions.defaults());
+/// Reduce.of(t2m.decoded()).by(DatePart.MONTH).to(Aggregation.MEAN).save("months.zarr");
 /// ```
 ///
 /// Each block is reduced by the thread that decoded it, on a [BlockWalk]. Absent chunks count as their fill value

@@ -38,14 +38,7 @@ public final class Reduced {
 
     /// Computes all elements.
     public NdArray read() {
-        NdArray all = NdArray.allocate(values.dataType(), values.shape());
-        try {
-            values.readInto(Region.ofShape(all.shape()), all);
-            return all;
-        } catch (RuntimeException e) {
-            all.close();
-            throw e;
-        }
+        return values.read();
     }
 
     /// The elements with their dimension names, attributes and coordinates.
@@ -56,8 +49,14 @@ public final class Reduced {
                 : Variable.of((SourceNode.Array) dataset.root(), input.location());
     }
 
+    /// As [#save(String, CopyOptions)], with the default options.
+    public List<String> save(String location) {
+        return save(location, CopyOptions.defaults());
+    }
+
     /// Stores the result as a Zarr. If the source has coordinates, that is a dataset as xarray reads it: a group
     /// with the result under the source's name, and the coordinates that still apply. Otherwise it is an array.
+    /// With [CopyOptions#withPyramid] it is an OME-Zarr image.
     ///
     /// A failure removes what was written. What is overwritten goes only once the whole result is computed, which
     /// past 16 MiB waits in the system's temporary folder.

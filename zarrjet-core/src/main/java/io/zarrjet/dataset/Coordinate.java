@@ -162,8 +162,7 @@ public final class Coordinate {
                 throw new UnsupportedFeatureException("a coordinate may take 1 GiB, and this has " + size + " labels")
                         .at(variable.location());
             }
-            labels = NdArray.allocate(source.dataType(), shape);
-            source.readInto(Region.ofShape(shape), labels);
+            labels = source.read();
             labels = spelled ? labels.reshape(size, width) : labels.reshape(size);
             stored = labels;
         }

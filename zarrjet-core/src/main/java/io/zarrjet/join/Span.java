@@ -57,8 +57,7 @@ record Span(
             throw new UnsupportedFeatureException("a coordinate may have " + MAX_STEPS + " steps, not " + length)
                     .at(place);
         }
-        try (NdArray stored = NdArray.allocate(coordinate.type(), length)) {
-            coordinate.values().readInto(Region.ofShape(length), stored);
+        try (NdArray stored = coordinate.values().read()) {
             ElementValues labels = new ElementValues(coordinate, stored);
             List<String> names = new ArrayList<>();
             BigDecimal before = null;

@@ -1,5 +1,6 @@
 package io.zarrjet.nd;
 
+import io.zarrjet.nd.source.ViewPulls;
 import io.zarrjet.nd.select.Resolved;
 import io.zarrjet.nd.source.SelectedSource;
 import java.util.List;
@@ -26,6 +27,16 @@ public interface ArraySource {
     /// Writes and walks pass a contiguous `out`, and call from several threads at once unless the source
     /// [#isSequential].
     void readInto(Region region, NdArray out);
+
+    /// Reads all elements into a new contiguous array. For a part, [#select(Selection)] it first.
+    default NdArray read() {
+        return ViewPulls.all(this);
+    }
+
+    /// As [#select(Selection)], in the notation of [Selection#parse].
+    default ArraySource select(String selection) {
+        return select(Selection.parse(selection));
+    }
 
     /// A selection as a view, which reads nothing until it is pulled.
     ///

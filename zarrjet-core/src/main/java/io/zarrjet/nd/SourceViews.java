@@ -14,7 +14,7 @@ import java.util.List;
 /// result.write(SourceViews.cast(SourceViews.transpose(year, 1, 2, 0), DataType.FLOAT32));
 /// ```
 ///
-/// A view does not close its inputs. To select, see [ArraySource#select].
+/// A view does not close its inputs. To select, see [ArraySource#select(Selection)].
 public final class SourceViews {
     private SourceViews() {}
 

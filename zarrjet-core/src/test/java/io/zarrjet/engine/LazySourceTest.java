@@ -188,4 +188,15 @@ class LazySourceTest {
         assertThat(source.counters().storeReads()).isEqualTo(12);
         assertThat(copy.read().toIntArray()).isEqualTo(source.read("5:35, 3:27").toIntArray());
     }
+
+    @Test
+    void anySourceIsReadInOneCallAndItsGapsAreNotPulled() {
+        CountingSource source = sparse(NdArray.scalar(DataType.INT8, 2), NdArray.scalar(DataType.INT8, -1));
+        assertThat(source.read().view("::5").toByteArray()).containsExactly(-1, -1, -1, 2, 2, -1, -1, -1);
+        source.assertPulledOnce();
+        assertThat(source.select("24:26").read().toByteArray()).containsExactly(2, -1);
+        assertThat(source.select("3:3").read().shape()).containsExactly(0);
+        source.fill = null;
+        assertThat(source.select("14:16").read().toByteArray()).containsExactly(0, 2);
+    }
 }

@@ -90,11 +90,7 @@ final class Months {
     }
 
     private static NdArray first(Variable variable, int days) {
-        long[] shape = variable.shape();
-        shape[0] = days;
-        NdArray values = NdArray.allocate(variable.values().dataType(), shape);
-        variable.values().readInto(Region.ofShape(shape), values);
-        return values;
+        return variable.values().select(":" + days).read();
     }
 
     static List<String> expected(int days) {

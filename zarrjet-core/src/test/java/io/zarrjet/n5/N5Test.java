@@ -119,15 +119,9 @@ class N5Test {
         return IntStream.range(1000, 1000 + count).toArray();
     }
 
-    private static NdArray all(ArraySource source) {
-        NdArray values = NdArray.allocate(source.dataType(), source.shape());
-        source.readInto(Region.ofShape(source.shape()), values);
-        return values;
-    }
-
     private static NdArray read(Object location) {
         try (OpenedSource source = Sources.open(location.toString())) {
-            return all(source.array());
+            return source.array().read();
         }
     }
 
@@ -223,7 +217,7 @@ class N5Test {
                         .containsExactly(
                                 ImageLevel.of("s0", new double[] {40, 5, 4}),
                                 ImageLevel.of("s1", new double[] {40, 10, 8}, new double[] {0, 2.5, 2}));
-                assertThat(all(image.level(1)).toIntArray()).isEqualTo(counting(60));
+                assertThat(image.level(1).read().toIntArray()).isEqualTo(counting(60));
             }
         }
     }

@@ -128,6 +128,7 @@ public final class Field implements ArraySource {
     }
 
     /// Reads all values into a new array.
+    @Override
     public NdArray read() {
         return StoredDataset.readAll(this);
     }

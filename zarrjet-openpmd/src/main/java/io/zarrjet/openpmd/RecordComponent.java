@@ -78,6 +78,7 @@ public final class RecordComponent implements ArraySource {
     }
 
     /// Reads all elements into a new array.
+    @Override
     public NdArray read() {
         return StoredDataset.readAll(this);
     }

@@ -50,7 +50,7 @@ public final class BenchRead implements Command {
             }
             long start = System.nanoTime();
             if (call.has(READ_ALL)) {
-                try (NdArray _ = readAll(values)) {
+                try (NdArray _ = values.read()) {
                     printTime(call, start);
                 }
                 return ExitStatus.OK;
@@ -76,15 +76,6 @@ public final class BenchRead implements Command {
 
     private static long[] cellShape(Invocation call, ZarrArray array) {
         return call.has(INNER) ? array.chunkShape() : array.shardShape();
-    }
-
-    static NdArray readAll(ArraySource values) {
-        if (values instanceof ZarrArray array) {
-            return array.read();
-        }
-        NdArray all = NdArray.allocate(values.dataType(), values.shape());
-        values.readInto(Region.ofShape(values.shape()), all);
-        return all;
     }
 
     private static void readCells(Invocation call, ZarrArray array) {

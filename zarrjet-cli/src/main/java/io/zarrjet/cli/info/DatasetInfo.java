@@ -95,8 +95,7 @@ final class DatasetInfo {
         Arrays.fill(indices, Index.at(index));
         Variable point = variable.select(Selection.of(indices)).decoded();
         ArraySource source = point.timeUnits() == null ? point.values() : point.stored();
-        try (NdArray value = NdArray.allocate(source.dataType())) {
-            source.readInto(Region.ofShape(), value);
+        try (NdArray value = source.read()) {
             return point.timeUnits() == null ? ElementText.element(value) : ElementText.date(point.date(value));
         }
     }

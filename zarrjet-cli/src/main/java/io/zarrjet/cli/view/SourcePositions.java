@@ -47,8 +47,7 @@ final class SourcePositions {
     double[] along(int sourceAxis) {
         ArraySource positions = Objects.requireNonNull(twin.related(Integer.toString(sourceAxis)))
                 .values();
-        try (NdArray all = NdArray.allocate(positions.dataType(), positions.shape())) {
-            positions.readInto(Region.ofShape(all.shape()), all);
+        try (NdArray all = positions.read()) {
             return all.toDoubleArray();
         }
     }

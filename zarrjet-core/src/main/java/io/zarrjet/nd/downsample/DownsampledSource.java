@@ -76,7 +76,7 @@ public final class DownsampledSource implements ArraySource, SourceRead.Trusted 
             try (Scratch scratch =
                     Scratch.take(Shapes.byteSize(boxes.shape(), dataType().itemSize()))) {
                 View values = View.over(dataType(), scratch.segment(), boxes.shape());
-                read().readInto(boxes, values);
+                reader().readInto(boxes, values);
                 downsampler.reduce(values, result.box(part.relativeTo(wanted)));
             }
         }
@@ -99,7 +99,7 @@ public final class DownsampledSource implements ArraySource, SourceRead.Trusted 
     }
 
     /// A source that lists its regions must not be pulled outside them.
-    private synchronized SourceRead read() {
+    private synchronized SourceRead reader() {
         if (read == null) {
             View zero = View.allocate(dataType(), new long[0]);
             SourceRead.Gaps gaps =

@@ -78,6 +78,29 @@ public final class ViewPulls {
         }
     }
 
+    /// Pulls all of a source into a new array, which is the caller's to close.
+    public static View all(ArraySource source) {
+        long[] shape = source.shape();
+        View all = source instanceof SourceRead.Trusted
+                ? View.allocateToOverwrite(source.dataType(), shape)
+                : View.allocate(source.dataType(), shape);
+        try {
+            Region whole = Region.ofShape(shape);
+            if (whole.isEmpty()) {
+                return all;
+            } else if (source.dataRegions() == null) {
+                source.readInto(whole, all);
+            } else {
+                View zero = View.allocate(source.dataType(), new long[0]);
+                new SourceRead(source, SourceRead.Gaps.of(source, whole, zero), UNSEEN).readInto(whole, all);
+            }
+            return all;
+        } catch (RuntimeException | Error e) {
+            all.close();
+            throw e;
+        }
+    }
+
     /// Pulls a region into scratch, which lasts as long as `user` runs.
     public static void pulled(ArraySource source, Region region, Consumer<View> user) {
         long[] shape = region.shape();

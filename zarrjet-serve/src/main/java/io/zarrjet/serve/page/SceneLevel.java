@@ -36,11 +36,6 @@ record SceneLevel(Supplier<ArraySource> stored, double[] factor, double[] offset
     }
 
     static NdArray readAll(ArraySource source) {
-        if (source instanceof NdArray values) {
-            return values;
-        }
-        NdArray values = NdArray.allocate(source.dataType(), source.shape());
-        source.readInto(Region.ofShape(source.shape()), values);
-        return values;
+        return source instanceof NdArray values ? values : source.read();
     }
 }
