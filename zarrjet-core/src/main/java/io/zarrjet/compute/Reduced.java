@@ -81,7 +81,6 @@ public final class Reduced {
         try (Store store = Store.open(location, options.store());
                 ZarrCopy copy = ZarrCopy.open(
                         dataset.root(), store, options.withConsolidate(dataset.root() instanceof SourceNode.Group))) {
-            warnings.addAll(copy.warnings());
             try {
                 copy.run();
             } catch (RuntimeException | Error e) {
@@ -90,6 +89,7 @@ public final class Reduced {
                 var _ = !existed && folder.isDirectory() && folder.delete();
                 throw e;
             }
+            warnings.addAll(copy.warnings());
         }
         return warnings;
     }

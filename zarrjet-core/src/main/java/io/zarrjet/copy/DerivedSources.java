@@ -1,5 +1,6 @@
 package io.zarrjet.copy;
 
+import java.util.stream.Stream;
 import io.zarrjet.copy.plan.SourceArray;
 import io.zarrjet.copy.source.CopySource;
 import io.zarrjet.copy.source.DerivedSource;
@@ -45,7 +46,7 @@ final class DerivedSources {
                 }
             }
         }
-        List<String> warnings = opened.warningsOfCopy();
+        List<String> warnings = new ArrayList<>();
         List<String> inputs = new ArrayList<>();
         StringJoiner description = new StringJoiner(" ");
         for (Derivation step : steps) {
@@ -74,7 +75,7 @@ final class DerivedSources {
                     steps.forEach(step -> fingerprint.add(step.version));
                 },
                 tree.owned(),
-                new DerivedSource(description.toString(), warnings, List.copyOf(viewed), inputs));
+                new DerivedSource(description.toString(), () -> Stream.concat(opened.warningsOfCopy().stream(), warnings.stream()).toList(), List.copyOf(viewed), inputs));
     }
 
     /// Keeps consolidated what was so, and returns the paths of the nodes that the steps have dropped.

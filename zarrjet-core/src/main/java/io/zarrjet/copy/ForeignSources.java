@@ -40,7 +40,7 @@ final class ForeignSources {
                             fingerprint -> addVersion(opened, fingerprint),
                             opened::close,
                             true);
-            return source.withWarnings(opened.warningsOfCopy());
+            return source.withWarnings(opened::warningsOfCopy);
         } catch (RuntimeException e) {
             opened.close();
             throw e;

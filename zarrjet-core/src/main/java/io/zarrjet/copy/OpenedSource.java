@@ -202,6 +202,7 @@ public final class OpenedSource implements AutoCloseable {
     }
 
     /// The [SourceTree#warnings], and what the steps of a [SourceRecipe] had to say, as sentences for people.
+    /// Reading may add to them.
     public List<String> warnings() {
         List<String> all = new ArrayList<>(tree == null ? List.of() : tree.warnings());
         for (Derivation step : steps) {

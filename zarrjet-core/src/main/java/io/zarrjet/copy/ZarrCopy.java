@@ -116,6 +116,7 @@ public final class ZarrCopy implements AutoCloseable {
 
     /// Where the copy will not mean to other programs all that its source meant, as sentences for people: OME
     /// metadata that a slice leaves stale, say. Each starts with a path in the copy. Most copies have none.
+    /// Ask before the copy, and again after it: a source may learn of more while it is read.
     public List<String> warnings() {
         return job.warnings();
     }

@@ -28,13 +28,11 @@ import org.jspecify.annotations.Nullable;
 public final class Dataset implements AutoCloseable {
     private final SourceNode.Group group;
     private final Scope scope;
-    private final @Nullable OpenedSource source;
-    private final boolean owned;
+    private final @Nullable OpenedSource owned;
 
-    private Dataset(SourceNode.Group group, Scope scope, @Nullable OpenedSource source, boolean owned) {
+    private Dataset(SourceNode.Group group, Scope scope, @Nullable OpenedSource owned) {
         this.group = group;
         this.scope = scope;
-        this.source = source;
         this.owned = owned;
     }
 
@@ -56,7 +54,7 @@ public final class Dataset implements AutoCloseable {
     public static Dataset open(String location, ZarrOptions options) {
         OpenedSource source = Sources.open(location, options);
         try {
-            return new Dataset(groupOf(source), Scope.of(source, options), source, true);
+            return new Dataset(groupOf(source), Scope.of(source, options), source);
         } catch (RuntimeException e) {
             source.close();
             throw e;
@@ -89,15 +87,14 @@ public final class Dataset implements AutoCloseable {
     }
 
     private static Dataset of(OpenedSource source, boolean owned) {
-        SourceNode.Group root = groupOf(source);
-        return new Dataset(root, Scope.of(root, source.location()), source, owned);
+        return new Dataset(groupOf(source), Scope.of(source, null), owned ? source : null);
     }
 
     /// Any group that is open already. No coordinate is looked for above it.
     ///
     /// @param location for messages
     public static Dataset of(SourceNode.Group group, String location) {
-        return new Dataset(group, Scope.of(group, location), null, false);
+        return new Dataset(group, Scope.of(group, location), null);
     }
 
     /// The group's attributes.
@@ -112,7 +109,7 @@ public final class Dataset implements AutoCloseable {
     public Variable variable(String name) {
         String[] steps = name.split("/", 2);
         if (steps.length == 2 && group.children().get(steps[0]) instanceof SourceNode.Group inner) {
-            return new Dataset(inner, scope.inner(steps[0], inner), null, false).variable(steps[1]);
+            return new Dataset(inner, scope.inner(steps[0], inner), null).variable(steps[1]);
         }
         if (group.children().get(name) instanceof SourceNode.Array array) {
             return new Variable(array, name, scope.locate(name), scope, null);
@@ -162,17 +159,13 @@ public final class Dataset implements AutoCloseable {
 
     /// The [OpenedSource#warnings] of its source: sentences for people about a gap between joined files, say.
     public List<String> warnings() {
-        return source == null ? List.of() : source.warnings();
+        return scope.warnings().stream().distinct().toList();
     }
 
     /// Closes what `open` opened.
     @Override
     public void close() {
-        if (owned && source != null) {
-            try {
-                scope.close();
-            } finally {
-                source.close();
+        if (owned != null) { try { scope.close(); } finally { owned.close();
             }
         }
     }

@@ -1,5 +1,7 @@
 package io.zarrjet.dataset;
 
+import java.util.ArrayList;
+import java.util.List;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
@@ -19,8 +21,14 @@ final class Scope implements AutoCloseable {
     private final String location;
     private final Map<String, Optional<Coordinate>> found = new HashMap<>();
     private final @Nullable ZarrOptions options;
-    /// The source to open the parent of, until that has been tried.
-    private @Nullable OpenedSource unopened;
+    /// Whose root this is, or null.
+    private final @Nullable OpenedSource source;
+
+    /// Whether what lies above the source is still to be opened.
+    private boolean mayClimb;
+
+    /// Whether a variable has been taken from above, whose source's warnings then count.
+    private boolean borrows;
 
     private @Nullable Scope parent;
     private @Nullable OpenedSource openedParent;
@@ -29,11 +37,11 @@ final class Scope implements AutoCloseable {
     private Scope(
             SourceNode.@Nullable Group group,
             String location,
-            @Nullable OpenedSource unopened,
-            @Nullable ZarrOptions options) {
+            @Nullable OpenedSource source, @Nullable ZarrOptions options) {
         this.group = group;
         this.location = location;
-        this.unopened = unopened;
+        this.source = source;
+        mayClimb = options != null;
         this.options = options;
     }
 
@@ -42,7 +50,8 @@ final class Scope implements AutoCloseable {
         return new Scope(group, location, null, null);
     }
 
-    static Scope of(OpenedSource source, ZarrOptions options) {
+    /// @param options for opening the groups above, or null to look no higher
+    static Scope of(OpenedSource source, @Nullable ZarrOptions options) {
         return new Scope(
                 source.root() instanceof SourceNode.Group group ? group : null, source.location(), source, options);
     }
@@ -77,6 +86,7 @@ final class Scope implements AutoCloseable {
             } else {
                 Scope above = parent();
                 known = Optional.ofNullable(above == null ? null : above.coordinate(name));
+                borrows |= known.isPresent();
             }
             found.put(name, known);
         }
@@ -89,7 +99,18 @@ final class Scope implements AutoCloseable {
             return new Variable(array, name, locate(name), this, null);
         }
         Scope above = parent();
-        return above == null ? null : above.variable(name);
+        Variable outer = above == null ? null : above.variable(name);
+        borrows |= outer != null;
+        return outer;
+    }
+
+    /// What the sources of its variables have had to say so far.
+    synchronized List<String> warnings() {
+        List<String> all = new ArrayList<>(source == null ? List.of() : source.warnings());
+        if (parent != null && (source == null || borrows)) {
+            all.addAll(parent.warnings());
+        }
+        return all;
     }
 
     /// The end of a sentence about a coordinate that was not found: why a group could not be searched, if so.
@@ -98,23 +119,23 @@ final class Scope implements AutoCloseable {
     }
 
     private @Nullable Scope parent() {
-        if (unopened != null && options != null) {
+        if (mayClimb && source != null && options != null) {
             try {
-                openedParent = unopened.openParent(options);
+                openedParent = source.openParent(options);
                 parent = openedParent == null ? null : of(openedParent, options);
             } catch (PermissionDeniedException e) {
                 // So do buckets answer for what is absent.
                 refusal = e;
             }
         }
-        unopened = null;
+        mayClimb = false;
         return parent;
     }
 
     /// Closes the groups that were opened to look in.
     @Override
     public synchronized void close() {
-        unopened = null;
+        mayClimb = false;
         if (openedParent != null && parent != null) {
             try {
                 parent.close();

@@ -47,7 +47,7 @@ final class TreeSelection {
         try (Scope scope = Scope.of(source, options)) {
             if (!(source.root() instanceof SourceNode.Group root)) {
                 Variable part = Variable.of(source, scope, null).select(labels);
-                return Derivation.of(part.node(), description).withWarnings(part.warnings());
+                return Derivation.of(part.node(), description).withWarnings(part.selectionWarnings());
             }
             TreeSelection selection = new TreeSelection(labels, source.walk(TreeSelection::passOver));
             selection.resolve(scope);

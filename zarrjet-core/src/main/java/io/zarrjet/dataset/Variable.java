@@ -1,5 +1,6 @@
 package io.zarrjet.dataset;
 
+import java.util.stream.Stream;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.cf.CfDate;
 import io.zarrjet.cf.Packing;
@@ -44,6 +45,7 @@ public final class Variable implements AutoCloseable {
     private final @Nullable List<Index> indices;
 
     private final boolean decoded;
+    /// Those about the selection.
     private final List<String> warnings;
     /// The coordinates that have been selected by, each under the name of its axis.
     private final Map<String, Coordinate> named;
@@ -57,7 +59,7 @@ public final class Variable implements AutoCloseable {
         meaning = new Meaning(array, name, location, scope);
         indices = null;
         decoded = false;
-        warnings = owned == null ? List.of() : owned.warnings();
+        warnings = List.of();
         named = Map.of();
     }
 
@@ -245,8 +247,13 @@ public final class Variable implements AutoCloseable {
         return new Variable(this, select(Selection.of(chosen)).indices, decoded, List.copyOf(notes), used);
     }
 
-    /// Sentences for people about a file or a selection that may not give what was meant.
+    /// Sentences for people about a file or a selection that may not give what was meant. Reading may add to
+    /// them, so ask afterwards.
     public List<String> warnings() {
+        return Stream.concat(scope.warnings().stream(), warnings.stream()).distinct().toList();
+    }
+
+    List<String> selectionWarnings() {
         return warnings;
     }
 

@@ -1,5 +1,9 @@
 package io.zarrjet.parquet;
 
+import io.zarrjet.join.Concatenation;
+import io.zarrjet.copy.SourceRecipe;
+import io.zarrjet.dataset.Variable;
+import io.zarrjet.dataset.Dataset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -56,6 +60,15 @@ class ParquetReferencesTest {
                 out["g/t/2.3"] = bytes([88])
                 out["scalar/0"] = ["a.bin", 19, 1]
                 out.flush()
+                out = LazyReferenceMapper.create("days0.parq", record_size=1)
+                out[".zgroup"] = b'{"zarr_format": 2}'
+                array("t", [3])
+                out["t/.zattrs"] = b'{"_ARRAY_DIMENSIONS": ["day"]}'
+                for n in range(3):
+                    out[f"t/{n}"] = ["a.bin", n, 1]
+                out.flush()
+                shutil.copytree("days0.parq", "days1.parq")
+                os.remove("days1.parq/t/refs.1.parq")
                 shutil.copytree("a.parq", "cut.parq")
                 os.truncate("cut.parq/g/t/refs.2.parq", 200)
                 """, folder);
@@ -137,6 +150,36 @@ class ParquetReferencesTest {
         ZarrOptions strict = ZarrOptions.readOnly().withFailOnMissingChunks(true);
         try (OpenedSource source = Sources.open(folder + "/a.parq/g/t", strict)) {
             assertThatThrownBy(((ZarrArray) source.array())::read).isInstanceOf(MissingChunkException.class);
+        }
+    }
+
+    @Test
+    void aVariableAndACopyPassOnWhatTheirSourceLearnsWhileItIsRead() {
+        try (LoopbackServer server = LoopbackServer.serving(folder);
+                Variable alone = Variable.open(server.url() + "/a.parq/g/t");
+                Dataset dataset = Dataset.open(server.url() + "/a.parq");
+                ZarrCopy copy = ZarrCopy.open(server.url() + "/a.parq/g/t", folder + "/late", CopyOptions.defaults())) {
+            Variable member = dataset.variable("g/t").decoded();
+            assertThat(List.of(alone.warnings(), member.warnings(), copy.warnings())).allMatch(List::isEmpty);
+            assertThat(alone.values().read().toByteArray()).isEqualTo(VALUES);
+            member.values().read().close();
+            copy.run();
+            assertThat(List.of(alone.warnings(), member.warnings(), dataset.warnings(), copy.warnings()))
+                    .allSatisfy(warnings -> assertThat(warnings).singleElement().asString().contains("g/t/refs.1.parq read as"));
+        }
+    }
+
+    @Test
+    void aJoinNamesAnAbsentFileOfALaterPartOnce() {
+        try (LoopbackServer server = LoopbackServer.serving(folder)) {
+            List<SourceRecipe> parts = List.of(
+                    SourceRecipe.of(server.url() + "/days0.parq"), SourceRecipe.of(server.url() + "/days1.parq"));
+            SourceRecipe days = Concatenation.of(parts, "day", ZarrOptions.readOnly()).recipe();
+            try (ZarrCopy copy = ZarrCopy.open(days, folder + "/days", CopyOptions.defaults())) {
+                copy.run();
+                assertThat(copy.warnings()).filteredOn(warning -> warning.contains("days1.parq: the chunks of t/refs.1.parq")).hasSize(1);
+            }
+            assertThat(Zarr.openArray(folder + "/days/t").read().toByteArray()).containsExactly(0, 1, 2, 0, 9, 2);
         }
     }
 }

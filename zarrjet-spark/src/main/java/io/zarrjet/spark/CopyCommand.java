@@ -1,5 +1,6 @@
 package io.zarrjet.spark;
 
+import java.util.function.Consumer;
 import io.zarrjet.cli.syntax.JoinFlags;
 import io.zarrjet.copy.ZarrCopy;
 import io.zarrjet.io.NodeNotFoundException;
@@ -32,13 +33,15 @@ public final class CopyCommand {
             out.print(CopyArguments.help(words));
             return 0;
         }
-        try {
-            CopyArguments arguments = CopyArguments.parse(words, configuredStore(conf));
+        Consumer<String> warn = warning -> err.println("zarrjet: warning: " + printable(warning));
+ try {
+ CopyArguments arguments = CopyArguments.parse(words, configuredStore(conf));
             // A job that cannot be planned is refused before it takes any executor.
             String destination = Settings.destination(arguments.destination());
-            try (ZarrCopy copy = ZarrCopy.open(
-                    arguments.source(), destination, SparkCopy.shared(arguments.options(), destination))) {
-                copy.warnings().forEach(warning -> err.println("zarrjet: warning: " + printable(warning)));
+            List<String> told;
+ try (ZarrCopy copy = ZarrCopy.open( arguments.source(), destination, SparkCopy.shared(arguments.options(), destination))) {
+                told = copy.warnings();
+ told.forEach(warn);
                 if (arguments.dryRun()) {
                     PlanText.lines(copy.plan(), arguments.slots()).forEach(line -> out.println(printable(line)));
                     return 0;
@@ -46,7 +49,9 @@ public final class CopyCommand {
             } catch (NodeNotFoundException e) {
                 throw JoinFlags.explain(e, arguments.given());
             }
-            out.println(PlanText.of(copy(conf, arguments)));
+            JobReport report = copy(conf, arguments);
+ report.warnings().stream().filter(warning -> !told.contains(warning)).forEach(warn);
+ out.println(PlanText.of(report));
             return 0;
         } catch (IllegalArgumentException e) {
             err.println("zarrjet: " + printable(String.valueOf(e.getMessage())) + " (see --help)");

@@ -1,5 +1,6 @@
 package io.zarrjet.spark;
 
+import java.util.stream.Stream;
 import io.zarrjet.io.Counters;
 import java.io.Serializable;
 import java.util.List;
@@ -54,11 +55,13 @@ public final class JobReport implements Serializable {
                 bytesRead + other.bytesRead,
                 bytesWritten + other.bytesWritten,
                 Math.max(peakScratchBytes, other.peakScratchBytes),
-                warnings());
+ warnings()).withWarnings(other.warnings());
     }
 
+    /// Adds those that it does not have yet.
     JobReport withWarnings(List<String> sentences) {
-        return new JobReport(tasks, storeReads, storeWrites, bytesRead, bytesWritten, peakScratchBytes, sentences);
+        List<String> all = Stream.concat(Stream.of(warnings), sentences.stream()).distinct().toList();
+        return new JobReport(tasks, storeReads, storeWrites, bytesRead, bytesWritten, peakScratchBytes, all);
     }
 
     /// Where the result may not mean all that its source meant, as sentences for people. See

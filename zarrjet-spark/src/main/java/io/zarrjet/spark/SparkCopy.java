@@ -83,7 +83,7 @@ public final class SparkCopy {
                 SparkStage.checkCancelled();
                 copy.runTasks(pass, tasks.start(range), tasks.end(range));
             }
-            return JobReport.ofTask(copy.counters());
+            return JobReport.ofTask(copy.counters()).withWarnings(copy.warnings());
         }
     }
 }

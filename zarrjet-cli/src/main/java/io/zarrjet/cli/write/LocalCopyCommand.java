@@ -56,6 +56,7 @@ public final class LocalCopyCommand implements Command {
             try (ProgressDisplay progress = new ProgressDisplay(call.terminal(), activity, 1)) {
                 copy.run(progress);
             }
+            call.warn(copy.warnings());
         }
         return ExitStatus.OK;
     }

@@ -13,7 +13,7 @@ final class CopyWarnings {
     private CopyWarnings() {}
 
     static List<String> of(CopySource source, List<Transfer> transfers, NewMetadata described, ImageCopy images) {
-        List<String> warnings = new ArrayList<>(source.derived().warnings());
+        List<String> warnings = new ArrayList<>();
         boolean sliced = false;
         for (Transfer transfer : transfers) {
             String loss = described.loss(transfer.from());

@@ -1,5 +1,6 @@
 package io.zarrjet.copy.job;
 
+import java.util.stream.Stream;
 import io.zarrjet.ProgressListener;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
@@ -106,7 +107,7 @@ public final class CopyJob implements AutoCloseable {
     }
 
     public List<String> warnings() {
-        return endpoints.destination().warnings();
+        return Stream.concat(endpoints.source().derived().warnings().get().stream(), endpoints.destination().warnings().stream()).toList();
     }
 
     public List<String> leftOut() {

@@ -62,7 +62,6 @@ public final class PyramidPlan {
         if (Shapes.isEmpty(stored.shape())) {
             throw new IllegalArgumentException("the source of shape " + Arrays.toString(stored.shape()) + " is empty");
         }
-        warnings.addAll(source.derived().warnings());
         if (!found.leftOut().isEmpty()) {
             warnings.add("/: only the image is taken from the source, and not " + SourceImage.show(found.leftOut()));
         }

@@ -1,5 +1,6 @@
 package io.zarrjet.copy.source;
 
+import java.util.function.Supplier;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrNode;
 import io.zarrjet.copy.plan.SourceArray;
@@ -119,7 +120,7 @@ public record CopySource(
     }
 
     /// The same source, which has no steps, with what its format had to say.
-    public CopySource withWarnings(List<String> warnings) {
+    public CopySource withWarnings(Supplier<List<String>> warnings) {
         DerivedSource told = new DerivedSource("", warnings, List.of(), List.of());
         return new CopySource(location, zarrFormat, groups, arrays, leftOut, root, sideFiles, version, owned, told);
     }
