@@ -130,7 +130,7 @@ public final class Zarr {
 
     /// Starts to describe a new array of a source's type, shape and [ArraySource#fillValue], and reads no data.
     /// From a [ZarrArray] it also takes the format, chunks, shards, codecs, key encoding, dimension names and
-    /// attributes.
+    /// attributes. A codec that is only read, such as that of N5's blocks, gives way to the default compressor.
     public static ArrayBuilder newArrayLike(ArraySource source) {
         if (source instanceof ZarrArray array) {
             return new ArrayBuilder(ArrayDraft.like(array.node().array()));

@@ -1,5 +1,8 @@
 package io.zarrjet.n5;
 
+import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.store.Store;
+import io.zarrjet.ZarrArray;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -258,6 +261,18 @@ class N5Test {
             assertThatThrownBy(
                             () -> WholeCopy.run(server.url() + "/c.n5/em", folder.resolve("z"), CopyOptions.defaults()))
                     .hasMessageContaining("em/s1/attributes.json");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void anArrayLikeADatasetHasItsChunksAndCodecsThatOthersRead(int format) throws IOException {
+        try (OpenedSource source = Sources.open(dataset("a", "lz4", "", 11, 6, 4).toString())) {
+            ZarrArray like = Zarr.newArrayLike(source.array()).zarrFormat(format).create(Store.memory());
+            like.write(source.array());
+            assertThat(like.chunkShape()).isEqualTo(source.array().blockShape());
+            assertThat(like.codecs()).extracting(CodecSpec::name).containsExactly("bytes", "zstd");
+            assertThat(like.read().toIntArray()).isEqualTo(counting(264));
         }
     }
 }

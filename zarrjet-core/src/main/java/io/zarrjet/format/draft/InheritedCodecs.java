@@ -13,7 +13,12 @@ final class InheritedCodecs {
 
     /// Whether a codec cannot be written in a format.
     static boolean isReplaced(CodecSpec codec, int zarrFormat) {
-        return Codecs.isPcodec(codec) || codec.name().equals("json2") || (zarrFormat == 2 && isOnlyInV3(codec));
+        return Codecs.isPcodec(codec) || isOfOtherFormat(codec) || codec.name().equals("json2") || (zarrFormat == 2 && isOnlyInV3(codec));
+    }
+
+    /// The blocks of N5, HDF5 and TIFF are decoded by codecs that only we know.
+    private static boolean isOfOtherFormat(CodecSpec codec) {
+        return codec.name().startsWith("zarrjet.");
     }
 
     static boolean isOnlyInV3(CodecSpec codec) {
@@ -36,6 +41,8 @@ final class InheritedCodecs {
                 if (codecs.subList(at + 1, codecs.size()).stream().allMatch(CodecSpellings::isChecksum)) {
                     kept.add(CodecChoices.DEFAULT_COMPRESSOR);
                 }
+            } else if (isOfOtherFormat(codec)) {
+                kept.add(CodecChoices.DEFAULT_COMPRESSOR);
             } else if (codec.name().equals(CodecList.SHARDING)) {
                 List<CodecSpec> inner = CodecList.specs(codec.configuration().get("codecs"));
                 List<CodecSpec> changed = writable(inner, zarrFormat);
