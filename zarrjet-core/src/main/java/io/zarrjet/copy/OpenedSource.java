@@ -153,9 +153,13 @@ public final class OpenedSource implements AutoCloseable {
     /// Opens what lies one name above the root's location, before any step of a recipe: the group that holds an
     /// array, say. Close the result.
     ///
-    /// @return null if that is a plain folder, or there is nothing above
+    /// @return null if that is a plain folder, or the root is a whole file, or there is nothing above
     public @Nullable OpenedSource openParent(ZarrOptions options) {
         FileLocation split = split(given);
+        // The folder around a file may open too, as a stack or a series, but that holds no group of this file's.
+        if (tree != null && first().location.equals(file) && new SourcePath(file, split, List.of()).hasExtension()) {
+            return null;
+        }
         try {
             return split == null ? null : Sources.open(split.folder().isEmpty() ? "." : split.folder(), options);
         } catch (NodeNotFoundException _) {

@@ -1,5 +1,6 @@
 package io.zarrjet.tiff;
 
+import java.util.HashSet;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.UnsupportedFeatureException;
@@ -34,10 +35,25 @@ record TiffFolder(ReferencedFiles files, String location, TiffLosses losses) {
     /// Every mistyped location is asked about, so a bucket is not listed further without a TIFF file in sight.
     private static final int MAX_OTHERS = 1000;
 
-    /// The stack of all its TIFF files, or null if it has none.
+    /// Names at the top of Parquet references and of Icechunk repositories. Their providers are asked later, so that
+    /// a TIFF file costs none of their requests.
+    private static final Set<String> ARCHIVE_MARKS = Set.of(".zmetadata", "snapshots/", "repo", "refs/");
+
+    /// The stack of all its TIFF files, or null if it has none, or they are only pictures beside an archive.
     @Nullable
     Contents all() {
-        return stack(list(NumberedNames::isTiff, files.folder(location).traits().isRemote()), true);
+        Set<String> marks = new HashSet<>();
+        List<Store.Entry> planes = list(
+                name -> {
+                    if (ARCHIVE_MARKS.contains(name)) {
+                        marks.add(name);
+                    }
+                    return NumberedNames.isTiff(name);
+                },
+                files.folder(location).traits().isRemote());
+        boolean archive = marks.contains(".zmetadata")
+                || (marks.contains("snapshots/") && (marks.contains("repo") || marks.contains("refs/")));
+        return archive ? null : stack(planes, true);
     }
 
     /// The stack of the TIFF files that match a shell's pattern, or null if the name is no pattern for such files.
@@ -85,7 +101,7 @@ record TiffFolder(ReferencedFiles files, String location, TiffLosses losses) {
             Iterator<Store.Entry> entries = listing.iterator();
             for (long seen = 0; !(impatient && found.isEmpty() && seen == MAX_OTHERS) && entries.hasNext(); seen++) {
                 Store.Entry entry = entries.next();
-                if (!entry.isPrefix() && wanted.test(entry.key())) {
+                if (wanted.test(entry.key()) && !entry.isPrefix()) {
                     found.add(entry);
                 }
                 if (found.size() > TiffFile.MAX_PAGES) {

@@ -1,5 +1,7 @@
 package io.zarrjet.tiff;
 
+import io.zarrjet.copy.OpenedSource;
+import io.zarrjet.ZarrOptions;
 import static io.zarrjet.tiff.SmallTiff.names;
 import static io.zarrjet.tiff.SmallTiff.read;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -100,6 +102,29 @@ class FileSeriesTest {
     private String version() {
         try (SourceTree tree = new TiffProvider().open(folder + "/*.tif", StoreOptions.defaults())) {
             return tree.version();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', value = {
+        ".zmetadata | {\"record_size\": 5, \"metadata\": {}} | zarrjet-parquet",
+        "refs/branch.main/ref.json | {} | zarrjet-icechunk"
+    })
+    void aPictureDoesNotMakeAnArchiveAStack(String mark, String text, String module) throws IOException {
+        int[] order = write("z0 z1");
+        Files.createDirectories(folder.resolve("snapshots"));
+        assertThat(read(folder)).containsExactly(order);
+        Files.createDirectories(folder.resolve(mark).getParent());
+        Files.writeString(folder.resolve(mark), text);
+        assertThatThrownBy(() -> read(folder)).hasMessageContaining("needs the module io.zarrjet:" + module);
+        assertThat(read(folder + "/z?.tif")).containsExactly(order);
+    }
+
+    @Test
+    void aFileLooksForNoCoordinatesAmongItsNeighbours() throws IOException {
+        write("z0 z1");
+        try (OpenedSource plane = Sources.open(folder + "/z0.tif")) {
+            assertThat(plane.openParent(ZarrOptions.readOnly())).isNull();
         }
     }
 }
