@@ -1,5 +1,6 @@
 package io.zarrjet.engine.stream;
 
+import io.zarrjet.nd.select.Grid;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.Region;
@@ -28,6 +29,9 @@ public final class PullOrder {
     private final long[] offset;
     private final SourceRead read;
 
+    /// What is written of a sparse source, or null for all.
+    private final @Nullable RegionLookup targets;
+
     /// @param maxElements the size of a block where neither the source nor the array suggests one
     PullOrder(StoredArray array, Resolved selection, ArraySource source, long maxElements, Work work) {
         this.array = array;
@@ -40,14 +44,17 @@ public final class PullOrder {
         offset = blocks == null ? new long[whole.rank()] : blocks.offset();
         boolean byChunk = preferred == null && !source.isSequential() && axes != null;
         block = preferred != null || byChunk ? preferred : Shapes.slab(whole.shape(), Math.max(1, maxElements));
-        List<Region> regions = source.dataRegions();
-        View own = regions == null ? null : SourceChecks.fillOf(source);
-        View fill =
-                own == null ? array.metadata().fill() : own.as(array.metadata().type());
-        read = new SourceRead(
-                source,
-                regions == null ? null : new SourceRead.Gaps(new RegionLookup(regions, whole), fill, true),
-                work.counters());
+        double count = block == null ? selection.cellsMet(array.chunkGrid()) : Shapes.roughSize(whole.shape()) / Shapes.roughSize(block);
+        SourceRead.Gaps gaps = SparseTargets.gapsOf(source, array.metadata().fill(), count);
+        read = new SourceRead(source, gaps, work.counters());
+        targets = gaps == null || axes == null ? null : SparseTargets.find(array, selection, gaps, work);
+        if (targets != null) {
+            work.control().advance(whole.size() - sizeOf(targets.within(whole)));
+        }
+    }
+
+    private static long sizeOf(List<Region> disjoint) {
+        return disjoint.stream().mapToLong(Region::size).sum();
     }
 
     /// Whether the selection is a box that the source fills front to back.
@@ -58,13 +65,7 @@ public final class PullOrder {
     /// Visits the blocks, in the source's coordinates.
     void forEach(Consumer<Region> visitor) {
         if (block == null) {
-            Region target = selection.bounds();
-            for (Region shard : array.grid().cover(target).clipped()) {
-                for (Region chunk : array.chunkGrid().cover(shard).clipped()) {
-                    Region region = chunk.relativeTo(target);
-                    visitor.accept(Region.of(ofSource(region.start()), ofSource(region.shape())));
-                }
-            }
+            (targets == null ? List.of(whole) : targets.within(whole)).forEach(part -> forEachChunk(part, visitor));
             return;
         }
         // Blocks are taken chunk by chunk, in groups that are about as large as one.
@@ -74,9 +75,30 @@ public final class PullOrder {
             long[] chunk = ofSource(array.grid().largestChunk());
             Arrays.setAll(group, axis -> Math.ceilDiv(chunk[axis], block[axis]) * block[axis]);
         }
+        if (targets != null) {
+            Grid groups = new BlockGrid(source.isSequential() ? block : group, offset).grid();
+            Grid blocks = new BlockGrid(block, offset).grid();
+            targets.cellsMet(groups).forEach(cell -> {
+                for (Region each : blocks.cover(groups.region(cell).intersect(whole)).clipped()) {
+                    List<Region> parts = targets.within(each);
+                    (sizeOf(parts) == each.size() ? List.of(each) : parts).forEach(visitor);
+                }
+            });
+            return;
+        }
         long[] back = Shapes.minus(new long[offset.length], offset);
         for (Region blocks : whole.shifted(offset).tiles(group)) {
             blocks.tiles(block).forEach(region -> visitor.accept(region.shifted(back)));
+        }
+    }
+
+    private void forEachChunk(Region part, Consumer<Region> visitor) {
+        Region target = selection.bounds();
+        for (Region shard : array.grid().cover(selection.part(part).bounds()).clipped()) {
+            for (Region chunk : array.chunkGrid().cover(shard).clipped()) {
+                Region region = chunk.relativeTo(target);
+                visitor.accept(Region.of(ofSource(region.start()), ofSource(region.shape())));
+            }
         }
     }
 

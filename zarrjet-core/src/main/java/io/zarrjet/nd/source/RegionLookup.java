@@ -1,5 +1,8 @@
 package io.zarrjet.nd.source;
 
+import io.zarrjet.nd.select.Grid;
+import java.util.stream.Stream;
+import java.util.Objects;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.Regions;
 import java.util.ArrayList;
@@ -84,6 +87,23 @@ public final class RegionLookup {
         for (Node half : node.halves()) {
             collect(half, box, parts);
         }
+    }
+
+    /// The cells of a grid that the regions meet, each once and in C order.
+    public Stream<long[]> cellsMet(Grid grid) {
+        if (root == null) {
+            return Stream.empty();
+        }
+        List<Region> met = new ArrayList<>();
+        forEach(region -> met.add(cellsOf(region, grid)));
+        Region all = cellsOf(root.hull(), grid);
+        RegionLookup cells = new RegionLookup(met, all);
+        return Stream.iterate(cells.firstFrom(all.start()), Objects::nonNull, cells::firstAfter);
+    }
+
+    private static Region cellsOf(Region region, Grid grid) {
+        Grid.Cells cells = grid.cover(region);
+        return Region.of(cells.first(), cells.counts());
     }
 
     /// The first element of any region that is not before `from` in C order, or null if there is none.
