@@ -6,7 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/// The TIFF files among the [Samples]. Their pixels have 8 bits, and are all 0.
+/// The TIFF files among the [Samples]. Those have pixels of 8 bits, which are all 0.
 final class TiffSamples {
     private static final String OME = """
             <OME xmlns="http://www.openmicroscopy.org/Schemas/OME/2016-06"><Image ID="Image:0">
@@ -26,11 +26,21 @@ final class TiffSamples {
     }
 
     private static void write(Path file, int pages, int height, int width, String description) throws IOException {
+        write(file, new byte[pages * height * width], height, width, description);
+    }
+
+    /// Stores planes of 8 bits, a page for each.
+    static void write(Path file, byte[] planes, int height, int width, String description) throws IOException {
+        int pages = planes.length / (height * width);
         byte[] text = (description + "\0").getBytes(StandardCharsets.UTF_8);
         int pixels = 8 + text.length + text.length % 2;
         int size = height * width;
         ByteBuffer out = ByteBuffer.allocate(pixels + pages * (size + 2 + 8 * 12 + 4));
-        out.putInt(0x4d4d002a).putInt(pixels + pages * size).put(text).position(pixels + pages * size);
+        out.putInt(0x4d4d002a)
+                .putInt(pixels + pages * size)
+                .put(text)
+                .position(pixels)
+                .put(planes);
         for (int page = 0; page < pages; page++) {
             // Each is a tag, a type, a count and a value. A short one lies in the first half of its field.
             int[][] fields = {

@@ -7,7 +7,6 @@ import io.zarrjet.dataset.Dataset;
 import io.zarrjet.dataset.Variable;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.NdArray;
-import io.zarrjet.nd.Region;
 import io.zarrjet.store.Store;
 import java.io.File;
 import java.util.ArrayList;

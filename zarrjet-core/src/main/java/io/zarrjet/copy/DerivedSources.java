@@ -1,6 +1,5 @@
 package io.zarrjet.copy;
 
-import java.util.stream.Stream;
 import io.zarrjet.copy.plan.SourceArray;
 import io.zarrjet.copy.source.CopySource;
 import io.zarrjet.copy.source.DerivedSource;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Lists what a copy reads from a tree that steps have derived. Whatever they left alone is taken from the listing
@@ -75,7 +75,12 @@ final class DerivedSources {
                     steps.forEach(step -> fingerprint.add(step.version));
                 },
                 tree.owned(),
-                new DerivedSource(description.toString(), () -> Stream.concat(opened.warningsOfCopy().stream(), warnings.stream()).toList(), List.copyOf(viewed), inputs));
+                new DerivedSource(
+                        description.toString(),
+                        () -> Stream.concat(opened.warningsOfCopy().stream(), warnings.stream())
+                                .toList(),
+                        List.copyOf(viewed),
+                        inputs));
     }
 
     /// Keeps consolidated what was so, and returns the paths of the nodes that the steps have dropped.

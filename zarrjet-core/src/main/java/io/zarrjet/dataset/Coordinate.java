@@ -8,7 +8,6 @@ import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.Index;
 import io.zarrjet.nd.NdArray;
-import io.zarrjet.nd.Region;
 import io.zarrjet.nd.Selection;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -165,7 +165,11 @@ public final class Dataset implements AutoCloseable {
     /// Closes what `open` opened.
     @Override
     public void close() {
-        if (owned != null) { try { scope.close(); } finally { owned.close();
+        if (owned != null) {
+            try {
+                scope.close();
+            } finally {
+                owned.close();
             }
         }
     }

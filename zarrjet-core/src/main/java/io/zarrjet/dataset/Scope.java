@@ -1,13 +1,13 @@
 package io.zarrjet.dataset;
 
-import java.util.ArrayList;
-import java.util.List;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
 import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.ZarrException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,8 @@ final class Scope implements AutoCloseable {
     private Scope(
             SourceNode.@Nullable Group group,
             String location,
-            @Nullable OpenedSource source, @Nullable ZarrOptions options) {
+            @Nullable OpenedSource source,
+            @Nullable ZarrOptions options) {
         this.group = group;
         this.location = location;
         this.source = source;

@@ -1,6 +1,5 @@
 package io.zarrjet.dataset;
 
-import java.util.stream.Stream;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.cf.CfDate;
 import io.zarrjet.cf.Packing;
@@ -22,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// An array that knows its coordinates, and what its numbers mean. Immutable, and safe for several threads.
@@ -250,7 +250,9 @@ public final class Variable implements AutoCloseable {
     /// Sentences for people about a file or a selection that may not give what was meant. Reading may add to
     /// them, so ask afterwards.
     public List<String> warnings() {
-        return Stream.concat(scope.warnings().stream(), warnings.stream()).distinct().toList();
+        return Stream.concat(scope.warnings().stream(), warnings.stream())
+                .distinct()
+                .toList();
     }
 
     List<String> selectionWarnings() {

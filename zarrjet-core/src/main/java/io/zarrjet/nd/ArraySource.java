@@ -1,8 +1,8 @@
 package io.zarrjet.nd;
 
-import io.zarrjet.nd.source.ViewPulls;
 import io.zarrjet.nd.select.Resolved;
 import io.zarrjet.nd.source.SelectedSource;
+import io.zarrjet.nd.source.ViewPulls;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

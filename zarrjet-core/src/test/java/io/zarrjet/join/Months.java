@@ -10,7 +10,6 @@ import io.zarrjet.dataset.Dataset;
 import io.zarrjet.dataset.Variable;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
-import io.zarrjet.nd.Region;
 import io.zarrjet.nd.SourceViews;
 import java.nio.file.Path;
 import java.time.LocalDate;

@@ -1,14 +1,13 @@
 package io.zarrjet.n5;
 
-import io.zarrjet.codec.CodecSpec;
-import io.zarrjet.store.Store;
-import io.zarrjet.ZarrArray;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.zarrjet.Zarr;
+import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrOptions;
+import io.zarrjet.codec.CodecSpec;
 import io.zarrjet.copy.CopyOptions;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.Sources;
@@ -16,11 +15,10 @@ import io.zarrjet.image.OmeImage;
 import io.zarrjet.inspect.Verification;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.NodeNotFoundException;
-import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.NdArray;
-import io.zarrjet.nd.Region;
 import io.zarrjet.ome.metadata.ImageAxis;
 import io.zarrjet.ome.metadata.ImageLevel;
+import io.zarrjet.store.Store;
 import io.zarrjet.testing.LoopbackServer;
 import io.zarrjet.testing.Python;
 import io.zarrjet.testing.WholeCopy;
@@ -267,8 +265,10 @@ class N5Test {
     @ParameterizedTest
     @ValueSource(ints = {2, 3})
     void anArrayLikeADatasetHasItsChunksAndCodecsThatOthersRead(int format) throws IOException {
-        try (OpenedSource source = Sources.open(dataset("a", "lz4", "", 11, 6, 4).toString())) {
-            ZarrArray like = Zarr.newArrayLike(source.array()).zarrFormat(format).create(Store.memory());
+        try (OpenedSource source =
+                Sources.open(dataset("a", "lz4", "", 11, 6, 4).toString())) {
+            ZarrArray like =
+                    Zarr.newArrayLike(source.array()).zarrFormat(format).create(Store.memory());
             like.write(source.array());
             assertThat(like.chunkShape()).isEqualTo(source.array().blockShape());
             assertThat(like.codecs()).extracting(CodecSpec::name).containsExactly("bytes", "zstd");

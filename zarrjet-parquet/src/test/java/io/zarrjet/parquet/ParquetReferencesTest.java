@@ -1,9 +1,5 @@
 package io.zarrjet.parquet;
 
-import io.zarrjet.join.Concatenation;
-import io.zarrjet.copy.SourceRecipe;
-import io.zarrjet.dataset.Variable;
-import io.zarrjet.dataset.Dataset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,11 +8,15 @@ import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.CopyOptions;
 import io.zarrjet.copy.OpenedSource;
+import io.zarrjet.copy.SourceRecipe;
 import io.zarrjet.copy.Sources;
 import io.zarrjet.copy.ZarrCopy;
+import io.zarrjet.dataset.Dataset;
+import io.zarrjet.dataset.Variable;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.MissingChunkException;
 import io.zarrjet.io.NodeNotFoundException;
+import io.zarrjet.join.Concatenation;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Selection;
@@ -160,12 +160,14 @@ class ParquetReferencesTest {
                 Dataset dataset = Dataset.open(server.url() + "/a.parq");
                 ZarrCopy copy = ZarrCopy.open(server.url() + "/a.parq/g/t", folder + "/late", CopyOptions.defaults())) {
             Variable member = dataset.variable("g/t").decoded();
-            assertThat(List.of(alone.warnings(), member.warnings(), copy.warnings())).allMatch(List::isEmpty);
+            assertThat(List.of(alone.warnings(), member.warnings(), copy.warnings()))
+                    .allMatch(List::isEmpty);
             assertThat(alone.values().read().toByteArray()).isEqualTo(VALUES);
             member.values().read().close();
             copy.run();
             assertThat(List.of(alone.warnings(), member.warnings(), dataset.warnings(), copy.warnings()))
-                    .allSatisfy(warnings -> assertThat(warnings).singleElement().asString().contains("g/t/refs.1.parq read as"));
+                    .allSatisfy(warnings ->
+                            assertThat(warnings).singleElement().asString().contains("g/t/refs.1.parq read as"));
         }
     }
 
@@ -174,10 +176,13 @@ class ParquetReferencesTest {
         try (LoopbackServer server = LoopbackServer.serving(folder)) {
             List<SourceRecipe> parts = List.of(
                     SourceRecipe.of(server.url() + "/days0.parq"), SourceRecipe.of(server.url() + "/days1.parq"));
-            SourceRecipe days = Concatenation.of(parts, "day", ZarrOptions.readOnly()).recipe();
+            SourceRecipe days =
+                    Concatenation.of(parts, "day", ZarrOptions.readOnly()).recipe();
             try (ZarrCopy copy = ZarrCopy.open(days, folder + "/days", CopyOptions.defaults())) {
                 copy.run();
-                assertThat(copy.warnings()).filteredOn(warning -> warning.contains("days1.parq: the chunks of t/refs.1.parq")).hasSize(1);
+                assertThat(copy.warnings())
+                        .filteredOn(warning -> warning.contains("days1.parq: the chunks of t/refs.1.parq"))
+                        .hasSize(1);
             }
             assertThat(Zarr.openArray(folder + "/days/t").read().toByteArray()).containsExactly(0, 1, 2, 0, 9, 2);
         }

@@ -1,6 +1,5 @@
 package io.zarrjet.spark;
 
-import java.util.function.Consumer;
 import io.zarrjet.cli.syntax.JoinFlags;
 import io.zarrjet.copy.ZarrCopy;
 import io.zarrjet.io.NodeNotFoundException;
@@ -11,6 +10,7 @@ import java.io.PrintStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 
@@ -34,14 +34,15 @@ public final class CopyCommand {
             return 0;
         }
         Consumer<String> warn = warning -> err.println("zarrjet: warning: " + printable(warning));
- try {
- CopyArguments arguments = CopyArguments.parse(words, configuredStore(conf));
+        try {
+            CopyArguments arguments = CopyArguments.parse(words, configuredStore(conf));
             // A job that cannot be planned is refused before it takes any executor.
             String destination = Settings.destination(arguments.destination());
             List<String> told;
- try (ZarrCopy copy = ZarrCopy.open( arguments.source(), destination, SparkCopy.shared(arguments.options(), destination))) {
+            try (ZarrCopy copy = ZarrCopy.open(
+                    arguments.source(), destination, SparkCopy.shared(arguments.options(), destination))) {
                 told = copy.warnings();
- told.forEach(warn);
+                told.forEach(warn);
                 if (arguments.dryRun()) {
                     PlanText.lines(copy.plan(), arguments.slots()).forEach(line -> out.println(printable(line)));
                     return 0;
@@ -50,8 +51,10 @@ public final class CopyCommand {
                 throw JoinFlags.explain(e, arguments.given());
             }
             JobReport report = copy(conf, arguments);
- report.warnings().stream().filter(warning -> !told.contains(warning)).forEach(warn);
- out.println(PlanText.of(report));
+            report.warnings().stream()
+                    .filter(warning -> !told.contains(warning))
+                    .forEach(warn);
+            out.println(PlanText.of(report));
             return 0;
         } catch (IllegalArgumentException e) {
             err.println("zarrjet: " + printable(String.valueOf(e.getMessage())) + " (see --help)");

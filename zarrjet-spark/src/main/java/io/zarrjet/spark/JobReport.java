@@ -1,9 +1,9 @@
 package io.zarrjet.spark;
 
-import java.util.stream.Stream;
 import io.zarrjet.io.Counters;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 
 /// What the executors did for a job. Of a task that ran twice, one attempt counts. Immutable; the serialized form suits
 /// only the same version of this library.
@@ -49,18 +49,21 @@ public final class JobReport implements Serializable {
 
     JobReport plus(JobReport other) {
         return new JobReport(
-                tasks + other.tasks,
-                storeReads + other.storeReads,
-                storeWrites + other.storeWrites,
-                bytesRead + other.bytesRead,
-                bytesWritten + other.bytesWritten,
-                Math.max(peakScratchBytes, other.peakScratchBytes),
- warnings()).withWarnings(other.warnings());
+                        tasks + other.tasks,
+                        storeReads + other.storeReads,
+                        storeWrites + other.storeWrites,
+                        bytesRead + other.bytesRead,
+                        bytesWritten + other.bytesWritten,
+                        Math.max(peakScratchBytes, other.peakScratchBytes),
+                        warnings())
+                .withWarnings(other.warnings());
     }
 
     /// Adds those that it does not have yet.
     JobReport withWarnings(List<String> sentences) {
-        List<String> all = Stream.concat(Stream.of(warnings), sentences.stream()).distinct().toList();
+        List<String> all = Stream.concat(Stream.of(warnings), sentences.stream())
+                .distinct()
+                .toList();
         return new JobReport(tasks, storeReads, storeWrites, bytesRead, bytesWritten, peakScratchBytes, all);
     }
 

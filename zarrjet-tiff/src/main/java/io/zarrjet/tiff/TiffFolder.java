@@ -1,6 +1,5 @@
 package io.zarrjet.tiff;
 
-import java.util.HashSet;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.PermissionDeniedException;
 import io.zarrjet.io.UnsupportedFeatureException;
@@ -18,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;

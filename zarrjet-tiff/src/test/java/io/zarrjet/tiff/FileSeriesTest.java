@@ -1,12 +1,12 @@
 package io.zarrjet.tiff;
 
-import io.zarrjet.copy.OpenedSource;
-import io.zarrjet.ZarrOptions;
 import static io.zarrjet.tiff.SmallTiff.names;
 import static io.zarrjet.tiff.SmallTiff.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.zarrjet.ZarrOptions;
+import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceTree;
 import io.zarrjet.copy.Sources;
 import io.zarrjet.store.StoreOptions;
@@ -106,10 +106,12 @@ class FileSeriesTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        ".zmetadata | {\"record_size\": 5, \"metadata\": {}} | zarrjet-parquet",
-        "refs/branch.main/ref.json | {} | zarrjet-icechunk"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                ".zmetadata | {\"record_size\": 5, \"metadata\": {}} | zarrjet-parquet",
+                "refs/branch.main/ref.json | {} | zarrjet-icechunk"
+            })
     void aPictureDoesNotMakeAnArchiveAStack(String mark, String text, String module) throws IOException {
         int[] order = write("z0 z1");
         Files.createDirectories(folder.resolve("snapshots"));

@@ -5,7 +5,6 @@ import io.zarrjet.dataset.Dataset;
 import io.zarrjet.dataset.Variable;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.NdArray;
-import io.zarrjet.nd.Region;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

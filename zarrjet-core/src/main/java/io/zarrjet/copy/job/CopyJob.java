@@ -1,6 +1,5 @@
 package io.zarrjet.copy.job;
 
-import java.util.stream.Stream;
 import io.zarrjet.ProgressListener;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
@@ -39,6 +38,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /// One process's view of a copy: its calls, each under the destination's [Ownership]. All that processes share is
 /// in the destination and the spill.
@@ -107,7 +107,10 @@ public final class CopyJob implements AutoCloseable {
     }
 
     public List<String> warnings() {
-        return Stream.concat(endpoints.source().derived().warnings().get().stream(), endpoints.destination().warnings().stream()).toList();
+        return Stream.concat(
+                        endpoints.source().derived().warnings().get().stream(),
+                        endpoints.destination().warnings().stream())
+                .toList();
     }
 
     public List<String> leftOut() {

@@ -1,6 +1,5 @@
 package io.zarrjet.copy.source;
 
-import java.util.function.Supplier;
 import io.zarrjet.ZarrGroup;
 import io.zarrjet.ZarrNode;
 import io.zarrjet.copy.plan.SourceArray;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

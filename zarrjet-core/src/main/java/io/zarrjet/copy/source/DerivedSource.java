@@ -1,8 +1,8 @@
 package io.zarrjet.copy.source;
 
-import java.util.function.Supplier;
 import io.zarrjet.engine.StoredArray;
 import java.util.List;
+import java.util.function.Supplier;
 
 /// What a copy knows of a source that steps have derived from another.
 ///
@@ -10,7 +10,8 @@ import java.util.List;
 /// @param warnings those so far, as reading may add to them
 /// @param viewed the first source's Zarr arrays that are read through views
 /// @param inputs the locations of further sources
-public record DerivedSource(String description, Supplier<List<String>> warnings, List<StoredArray> viewed, List<String> inputs) {
+public record DerivedSource(
+        String description, Supplier<List<String>> warnings, List<StoredArray> viewed, List<String> inputs) {
     public static final DerivedSource NONE = new DerivedSource("", List::of, List.of(), List.of());
 
     public boolean hasSteps() {

@@ -1,10 +1,10 @@
 package io.zarrjet.engine.stream;
 
-import io.zarrjet.nd.select.Grid;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.BlockGrid;
+import io.zarrjet.nd.select.Grid;
 import io.zarrjet.nd.select.Resolved;
 import io.zarrjet.nd.source.RegionLookup;
 import io.zarrjet.nd.source.SourceChecks;
@@ -44,7 +44,9 @@ public final class PullOrder {
         offset = blocks == null ? new long[whole.rank()] : blocks.offset();
         boolean byChunk = preferred == null && !source.isSequential() && axes != null;
         block = preferred != null || byChunk ? preferred : Shapes.slab(whole.shape(), Math.max(1, maxElements));
-        double count = block == null ? selection.cellsMet(array.chunkGrid()) : Shapes.roughSize(whole.shape()) / Shapes.roughSize(block);
+        double count = block == null
+                ? selection.cellsMet(array.chunkGrid())
+                : Shapes.roughSize(whole.shape()) / Shapes.roughSize(block);
         SourceRead.Gaps gaps = SparseTargets.gapsOf(source, array.metadata().fill(), count);
         read = new SourceRead(source, gaps, work.counters());
         targets = gaps == null || axes == null ? null : SparseTargets.find(array, selection, gaps, work);
@@ -79,7 +81,8 @@ public final class PullOrder {
             Grid groups = new BlockGrid(source.isSequential() ? block : group, offset).grid();
             Grid blocks = new BlockGrid(block, offset).grid();
             targets.cellsMet(groups).forEach(cell -> {
-                for (Region each : blocks.cover(groups.region(cell).intersect(whole)).clipped()) {
+                for (Region each :
+                        blocks.cover(groups.region(cell).intersect(whole)).clipped()) {
                     List<Region> parts = targets.within(each);
                     (sizeOf(parts) == each.size() ? List.of(each) : parts).forEach(visitor);
                 }

@@ -50,7 +50,8 @@ final class SparseTargets {
         if (array.settings().writesEmpty()
                 || !array.metadata().skipsEmptyChunks()
                 || box.cellsMet(array.chunkGrid()) <= FEW
-                || !Arrays.equals(gaps.fill().getBytes(), array.metadata().fill().getBytes())) {
+                || !Arrays.equals(
+                        gaps.fill().getBytes(), array.metadata().fill().getBytes())) {
             return null;
         }
         Region bounds = box.bounds();
@@ -67,7 +68,8 @@ final class SparseTargets {
         List<Region> targets = new ArrayList<>();
         new RegionLookup(met, bounds)
                 .cellsMet(array.grid())
-                .forEach(cell -> box.regionsOf(array.grid().region(cell)).forEach(part -> Regions.append(targets, part)));
+                .forEach(cell ->
+                        box.regionsOf(array.grid().region(cell)).forEach(part -> Regions.append(targets, part)));
         return new RegionLookup(targets, Region.ofShape(box.shape()));
     }
 }

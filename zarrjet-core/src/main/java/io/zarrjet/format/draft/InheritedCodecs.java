@@ -13,7 +13,10 @@ final class InheritedCodecs {
 
     /// Whether a codec cannot be written in a format.
     static boolean isReplaced(CodecSpec codec, int zarrFormat) {
-        return Codecs.isPcodec(codec) || isOfOtherFormat(codec) || codec.name().equals("json2") || (zarrFormat == 2 && isOnlyInV3(codec));
+        return Codecs.isPcodec(codec)
+                || isOfOtherFormat(codec)
+                || codec.name().equals("json2")
+                || (zarrFormat == 2 && isOnlyInV3(codec));
     }
 
     /// The blocks of N5, HDF5 and TIFF are decoded by codecs that only we know.

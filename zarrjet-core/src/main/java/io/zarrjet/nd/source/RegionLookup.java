@@ -1,16 +1,16 @@
 package io.zarrjet.nd.source;
 
-import io.zarrjet.nd.select.Grid;
-import java.util.stream.Stream;
-import java.util.Objects;
 import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Grid;
 import io.zarrjet.nd.select.Regions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Finds the regions that meet a box without trying them all: a tree of bounding boxes, halved along the longest

@@ -26,7 +26,10 @@ class SparseWriteTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aViewOfAVastArrayCostsWhatBothArraysStore(boolean sharded) {
-        ZarrArray source = Zarr.newArray(DataType.INT16, 40_000_000, 30_000_000).chunks(10, 10).fillValue(3).create(Store.memory());
+        ZarrArray source = Zarr.newArray(DataType.INT16, 40_000_000, 30_000_000)
+                .chunks(10, 10)
+                .fillValue(3)
+                .create(Store.memory());
         source.fill("20000005, 77", 7);
         ArraySource view = SourceViews.cast(SourceViews.transpose(source, 1, 0), DataType.FLOAT32);
         ArrayBuilder builder = Zarr.newArrayLike(view).chunks(8, 8);
@@ -34,8 +37,11 @@ class SparseWriteTest {
         array.fill("9000000, 5", 1);
 
         long reads = source.counters().storeReads();
- AtomicLong left = new AtomicLong(-1);
-        array.async().withProgress((done, total) -> left.set(total - done)).write(Selection.all(), view).join();
+        AtomicLong left = new AtomicLong(-1);
+        array.async()
+                .withProgress((done, total) -> left.set(total - done))
+                .write(Selection.all(), view)
+                .join();
 
         assertThat(array.read("76:79, 20000005").toFloatArray()).containsExactly(3, 7, 3);
         assertThat(array.shards().stored()).hasSize(1);
@@ -51,7 +57,8 @@ class SparseWriteTest {
     @MethodSource("seeds")
     void theResultIsThatOfWritingEveryElement(int seed) {
         Random random = new Random(seed);
-        ZarrArray stored = scattered(Zarr.newArray(DataType.INT32, 90, 75).chunks(2 + random.nextInt(4), 2 + random.nextInt(3)), 5, random);
+        ZarrArray stored = scattered(
+                Zarr.newArray(DataType.INT32, 90, 75).chunks(2 + random.nextInt(4), 2 + random.nextInt(3)), 5, random);
         ArraySource source = new ForwardingSource(stored.select("3:83, 4:74")) {
             @Override
             public long[] blockShape() {
@@ -90,7 +97,9 @@ class SparseWriteTest {
     @Test
     void anArrayThatKeepsEmptyChunksGetsThemAll() {
         ZarrArray empty = Zarr.newArray(DataType.INT8, 300).chunks(1).create(Store.memory());
-        ZarrArray array = Zarr.newArrayLike(empty).options(ZarrOptions.readWrite().withWriteEmptyChunks(true)).create(Store.memory());
+        ZarrArray array = Zarr.newArrayLike(empty)
+                .options(ZarrOptions.readWrite().withWriteEmptyChunks(true))
+                .create(Store.memory());
         array.write(empty);
         assertThat(array.chunks().stored()).hasSize(300);
         assertThat(empty.counters().storeReads()).isZero();

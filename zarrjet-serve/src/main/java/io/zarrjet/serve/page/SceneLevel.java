@@ -2,7 +2,6 @@ package io.zarrjet.serve.page;
 
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.NdArray;
-import io.zarrjet.nd.Region;
 import io.zarrjet.nd.Selection;
 import java.util.Arrays;
 import java.util.function.Supplier;
