@@ -16,7 +16,10 @@ enum { GET_LONG_ARRAY_REGION = 204, GET_ARRAY_CRITICAL = 222, RELEASE_ARRAY_CRIT
 enum { WORDS = 10 };
 
 // Calls target(in, out, words). Each address counts from the first element of its Java array, unless that is null.
-// Returns 0, with an exception pending, if an array cannot be held.
+//
+// Returns 0 without calling if an array cannot be held, and an exception is then pending, or if the JVM hands out a copy
+// of the output: putting that back would undo what other threads have written. Under -Xcheck:jni, HotSpot copies without
+// saying so. To find that out, pass one array twice and no target: the result is whether both lay at one address.
 uint8_t Java_io_zarrjet_io_memory_Trampoline_callOnArrays(void ***env, void *type, word target, void *in_array, word in,
                                                           void *out_array, word out, void *word_array) {
   (void)type;
@@ -27,10 +30,11 @@ uint8_t Java_io_zarrjet_io_memory_Trampoline_callOnArrays(void ***env, void *typ
   get_words(env, word_array, 0, WORDS, words);
   void *in_start = in_array ? hold(env, in_array, 0) : 0;
   if (in_array && !in_start) return 0;
-  void *out_start = out_array ? hold(env, out_array, 0) : 0;
-  int is_held = !out_array || out_start;
-  if (is_held) ((function)target)((word)in_start + in, (word)out_start + out, (word)words, 0, 0, 0, 0);
-  if (out_start) release(env, out_array, out_start, 0);
+  uint8_t is_copy = 0;
+  void *out_start = out_array ? hold(env, out_array, &is_copy) : 0;
+  int is_held = (!out_array || out_start) && !is_copy && (target || in_start == out_start);
+  if (is_held && target) ((function)target)((word)in_start + in, (word)out_start + out, (word)words, 0, 0, 0, 0);
+  if (out_start) release(env, out_array, out_start, is_held ? 0 : WITHOUT_COPYING_BACK);
   if (in_start) release(env, in_array, in_start, WITHOUT_COPYING_BACK);
   return is_held;
 }

@@ -67,3 +67,32 @@ CHECK(arrays_are_held_for_the_length_of_a_call, 8) {
   EXPECT(call(&env, NULL, copy_last_word, in_array, from, out_array, to, words));
   EXPECT(out[2] == 37 + !!in_array + !!out_array && held == 0);
 }
+
+// This JVM hands out copies, and may or may not say so.
+static uint8_t copies[2], admits_copying;
+static int put_back;
+
+static void *hold_copy(void *env, void *array, uint8_t *is_copy) {
+  (void)env, (void)array;
+  if (is_copy) *is_copy = admits_copying;
+  return &copies[held++];
+}
+
+static void release_copy(void *env, void *array, void *elements, int mode) {
+  (void)env, (void)array, (void)elements;
+  held--;
+  put_back += mode == 0;
+}
+
+CHECK(a_copy_of_an_array_is_noticed_and_never_put_back, 1) {
+  void *table[224] = {[204] = get_words, [222] = hold, [223] = release}, *env = table;
+  uint8_t (*call)(void *, void *, void *, void *, int64_t, void *, int64_t, void *) =
+      function("Java_io_zarrjet_io_memory_Trampoline_callOnArrays");
+  int64_t words[10] = {0};
+  EXPECT(call(&env, NULL, NULL, words, 0, words, 0, words));
+  table[222] = hold_copy, table[223] = release_copy;
+  EXPECT(!call(&env, NULL, NULL, words, 0, words, 0, words));
+  admits_copying = 1;
+  EXPECT(!call(&env, NULL, copy_last_word, words, 0, words, 0, words));
+  EXPECT(held == 0 && put_back == 0 && copies[1] == 0);
+}

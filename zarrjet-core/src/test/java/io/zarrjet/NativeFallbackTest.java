@@ -50,6 +50,12 @@ class NativeFallbackTest {
                 .isEmpty();
     }
 
+    @Test
+    void threadsThatFillOneJavaArrayLoseNothingWhereTheJvmChecksNativeCalls() throws Exception {
+        assertThat(warningsWith("--enable-native-access=ALL-UNNAMED", "-Xcheck:jni", "-XX:ActiveProcessorCount=4"))
+                .noneMatch(line -> line.contains("Zarrjet"));
+    }
+
     private List<String> warningsWith(String... flags) throws Exception {
         List<String> all = new ArrayList<>(List.of(flags));
         // The JDK has a notice of its own for the Java codecs' use of Unsafe.
@@ -95,7 +101,11 @@ class NativeFallbackTest {
                         NdArray read = array.read()) {
                     MemorySegment confined = arena.allocate(read.segment().byteSize(), 8);
                     array.readInto(Selection.all(), confined);
-                    if (!Arrays.equals(read.toIntArray(), values()) || confined.mismatch(read.segment()) >= 0) {
+                    MemorySegment onHeap = MemorySegment.ofArray(new int[(int) read.size()]);
+                    array.readInto(Selection.all(), onHeap);
+                    if (!Arrays.equals(read.toIntArray(), values())
+                            || confined.mismatch(read.segment()) >= 0
+                            || onHeap.mismatch(read.segment()) >= 0) {
                         throw new AssertionError(COMPRESSORS.get(i) + " gives back other values");
                     }
                 }

@@ -7,9 +7,6 @@ import org.jspecify.annotations.Nullable;
 /// The checked way into `boxes.c`, which copies a whole box in one call, on the heap or off it. A loop in Java crawls
 /// until it is compiled, and compiling it takes a core from decoding.
 public final class BoxCopy {
-    /// Before 25.0.3, G1 could move an array that was held.
-    private static final boolean HOLDS_ARRAYS =
-            Runtime.version().feature() > 25 || Runtime.version().update() >= 3;
     /// Some collectors wait while an array is held.
     private static final long MAX_HEAP_BYTES = 16L << 20;
 
@@ -30,7 +27,7 @@ public final class BoxCopy {
         check(box, 2, into, to.byteSize());
         Object fromArray = arrayOf(from);
         Object toArray = arrayOf(to);
-        if ((fromArray != null || toArray != null) && (!HOLDS_ARRAYS || bytes > MAX_HEAP_BYTES)) {
+        if ((fromArray != null || toArray != null) && (!Trampoline.HOLDS_ARRAYS || bytes > MAX_HEAP_BYTES)) {
             return false;
         }
         Pin read = fromArray == null && Trampoline.WORKS ? Pin.hold(from) : null;

@@ -17,7 +17,17 @@ final class Trampoline {
     /// False also where another class loader has bound the same file.
     static final boolean WORKS = SYMBOLS != null && isBound();
 
+    /// Whether [#callOnArrays] may be given arrays.
+    static final boolean HOLDS_ARRAYS = WORKS && holdsInPlace();
+
     private Trampoline() {}
+
+    /// Before 25.0.3, G1 could move an array that was held. With `-Xcheck:jni`, the JVM hands out a copy.
+    private static boolean holdsInPlace() {
+        long[] words = new long[10];
+        return (Runtime.version().feature() > 25 || Runtime.version().update() >= 3)
+                && callOnArrays(0, words, 0, words, 0, words);
+    }
 
     private static boolean isBound() {
         try {
@@ -31,7 +41,8 @@ final class Trampoline {
     static native long call(long function, long a, long b, long c, long d, long e, long f, long g);
 
     /// Calls `function(in, out, words)`, with ten words. Each address counts from the first element of a primitive
-    /// array, which is held in place meanwhile, or from 0 if that is null.
+    /// array, which is held in place meanwhile, or from 0 if that is null. Returns false, having done nothing, if
+    /// the JVM hands out a copy instead. The function at address 0 only tests that, given one array twice.
     static native boolean callOnArrays(
             long function, @Nullable Object inArray, long in, @Nullable Object outArray, long out, long[] words);
 }
