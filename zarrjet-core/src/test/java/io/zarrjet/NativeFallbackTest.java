@@ -1,7 +1,11 @@
 package io.zarrjet;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.InputStream;
+import io.zarrjet.io.memory.Platform;
+import io.airlift.compress.v3.MalformedInputException;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Selection;
@@ -42,6 +46,23 @@ class NativeFallbackTest {
                 .singleElement()
                 .asString()
                 .contains("libzstd", "-Djava.io.tmpdir");
+    }
+
+    @Test
+    void aLibraryThatNeedsANewerSystemGivesOneWarningThatSaysSo() throws Exception {
+        assumeTrue(Platform.isLinux(), "only Linux has versions of symbols");
+        String resource = "/aircompressor/linux-" + System.getProperty("os.arch") + "/libzstd.so";
+        Path natives = Files.createDirectory(folder.resolve("natives"));
+        try (InputStream in = MalformedInputException.class.getResourceAsStream(resource)) {
+            String library = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+            Files.writeString(
+                    natives.resolve("libzstd.so"), library.replace("GLIBC_2.", "GLIBC_9."), StandardCharsets.ISO_8859_1);
+        }
+        assertThat(warningsWith("--enable-native-access=ALL-UNNAMED", "-Dzarrjet.natives=" + natives))
+                .singleElement()
+                .asString()
+                .contains("libzstd", "GLIBC_9.", "glibc 2.34 or later")
+                .doesNotContain("tmpdir");
     }
 
     @Test

@@ -67,7 +67,14 @@ public record BundledLibrary(Class<?> neighbour, String folder, String name) {
 
     @SuppressWarnings("restricted")
     private static SymbolLookup open(Path file, boolean jni) {
-        SymbolLookup symbols = SymbolLookup.libraryLookup(file, Arena.global());
+        SymbolLookup symbols;
+        try {
+            symbols = SymbolLookup.libraryLookup(file, Arena.global());
+        } catch (IllegalArgumentException withoutReason) {
+            // This fails too, and passes on the system's words.
+            System.load(file.toAbsolutePath().toString());
+            throw withoutReason;
+        }
         if (jni) {
             try {
                 System.load(file.toAbsolutePath().toString());
