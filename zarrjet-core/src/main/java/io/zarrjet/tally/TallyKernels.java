@@ -1,6 +1,6 @@
 package io.zarrjet.tally;
 
-import io.zarrjet.io.memory.BundledLibrary;
+import io.zarrjet.io.memory.Kernels;
 import io.zarrjet.io.memory.Downcall;
 import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.io.memory.Scratch;
@@ -15,9 +15,7 @@ final class TallyKernels {
     private TallyKernels() {}
 
     private static MemorySegment @Nullable [] load() {
-        BundledLibrary library = new BundledLibrary(TallyKernels.class, "/META-INF/native", "zarrjet");
-        MemorySegment[] functions =
-                library.exists() ? library.functions("add_to_tallies", "merge_tallies", "can_tally") : null;
+        MemorySegment[] functions = Kernels.functions("add_to_tallies", "merge_tallies", "can_tally");
         return functions != null && (int) Downcall.invoke(functions[2], 0, 0, 0, 0, 0, 0, 0) != 0 ? functions : null;
     }
 
