@@ -45,7 +45,7 @@ class NativeFallbackTest {
                         "--enable-native-access=ALL-UNNAMED", "-Djava.io.tmpdir=" + closed, "-Dremove.tmpdir=true"))
                 .singleElement()
                 .asString()
-                .contains("libzstd", "-Djava.io.tmpdir");
+                .contains("does not load", "-Djava.io.tmpdir");
     }
 
     @Test
