@@ -1,6 +1,6 @@
 package io.zarrjet.codec.pco;
 
-import io.zarrjet.io.memory.Layouts;
+import io.zarrjet.nd.strided.NumberRuns;
 import io.zarrjet.nd.DataType;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +62,7 @@ final class PcoPage {
             long[] numbers = firsts.next(total - done);
             mode.join(numbers, seconds == null ? numbers : seconds.next(total - done), count);
             toBits(numbers, count);
-            store(numbers, count, out, (long) done * type.itemSize());
+            NumberRuns.storeLongs(type, numbers, out, (long) done * type.itemSize(), count);
         }
         bits.align();
     }
@@ -77,27 +77,6 @@ final class PcoPage {
             for (int i = 0; i < count; i++) {
                 ordered[i] ^= 1L << (width - 1);
             }
-        }
-    }
-
-    private void store(long[] numbers, int count, MemorySegment out, long at) {
-        switch (type.itemSize()) {
-            case 1 -> {
-                for (int i = 0; i < count; i++) {
-                    out.set(Layouts.BYTE, at + i, (byte) numbers[i]);
-                }
-            }
-            case 2 -> {
-                for (int i = 0; i < count; i++) {
-                    out.set(Layouts.SHORT, at + 2L * i, (short) numbers[i]);
-                }
-            }
-            case 4 -> {
-                for (int i = 0; i < count; i++) {
-                    out.set(Layouts.INT, at + 4L * i, (int) numbers[i]);
-                }
-            }
-            default -> MemorySegment.copy(numbers, 0, out, Layouts.LONG, at, count);
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.zarrjet.nd.downsample;
 
+import io.zarrjet.nd.strided.NumberRuns;
 import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.Downsampling;
@@ -66,7 +67,7 @@ final class BoxLoop implements Downsampler.RowLoop {
         doubles = doubles.length == 0 ? new double[stripBoxes * size] : doubles;
         int length = boxes * width;
         for (int row = 0; row < rows.length; row++) {
-            RowLoads.doubles(type, in, from + rows[row], doubles, row * length, length);
+            NumberRuns.loadDoubles(type, in, from + rows[row], doubles, row * length, length);
         }
         for (int i = 0; i < boxes; i++) {
             double value = method == Downsampling.MEAN ? realMean(i * width, length) : realMax(i * width, length);
@@ -111,7 +112,7 @@ final class BoxLoop implements Downsampler.RowLoop {
         }
         int length = boxes * width;
         for (int row = 0; row < rows.length; row++) {
-            RowLoads.longs(type, in, from + rows[row], longs, row * length, length);
+            NumberRuns.loadLongs(type, in, from + rows[row], longs, row * length, length);
         }
         for (int i = 0; i < boxes; i++) {
             long value = method == Downsampling.MEAN
