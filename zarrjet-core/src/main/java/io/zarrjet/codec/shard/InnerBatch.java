@@ -1,5 +1,6 @@
 package io.zarrjet.codec.shard;
 
+import java.util.function.LongFunction;
 import io.zarrjet.codec.array.Strips;
 import io.zarrjet.codec.chunk.ChunkCodec;
 import io.zarrjet.codec.chunk.Sink;
@@ -54,6 +55,24 @@ public final class InnerBatch implements Work.Held {
             batch.close();
             throw e;
         }
+    }
+
+    /// Adds inner chunks `from` to `to`, exclusive, of some list to a batch.
+    public interface Filler {
+        void fill(InnerBatch batch, int from, int to);
+    }
+
+    /// Fills batches with a list of `count` inner chunks in parallel, and consumes them in order. There is a batch
+    /// even if the list is empty.
+    public static void forEach(ChunkCodec inner, int count, Work work, Filler filler, Consumer<InnerBatch> consumer) {
+        int capacity = capacity(inner);
+        LongFunction<InnerBatch> encode = number -> {
+            int from = (int) number * capacity;
+            int to = Math.min(count, from + capacity);
+            return of(inner, to - from, work, batch -> filler.fill(batch, from, to));
+        };
+        long batches = Math.max(1, Math.ceilDiv(count, capacity));
+        work.forEachInOrder(batches, capacity * inner.layout().byteSize(), encode, consumer);
     }
 
     /// How many inner chunks make a batch.

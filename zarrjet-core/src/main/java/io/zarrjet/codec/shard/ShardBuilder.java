@@ -6,7 +6,6 @@ import io.zarrjet.io.ZarrException;
 import io.zarrjet.work.Work;
 import java.util.BitSet;
 import java.util.function.Consumer;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /// Writes a shard from front to back, in time linear in its inner chunks.
@@ -84,13 +83,8 @@ public final class ShardBuilder {
     }
 
     private void add(InnerChanges changes, @Nullable StoredShard old, @Nullable StoredShard carried) {
-        int capacity = InnerBatch.capacity(codec.inner());
         BitSet done = (BitSet) placed.clone();
-        long batches = Math.max(1, Math.ceilDiv(changes.count(), capacity));
-        LongFunction<InnerBatch> encode = number -> {
-            int from = (int) number * capacity;
-            int to = Math.min(changes.count(), from + capacity);
-            return InnerBatch.of(codec.inner(), to - from, work, batch -> {
+        InnerBatch.Filler filler = (batch, from, to) -> {
                 int[] next = {from == 0 ? 0 : changes.number(from - 1) + 1};
                 changes.encode(from, to, old, work, (inner, encoder) -> {
                     if (carried != null) {
@@ -106,9 +100,8 @@ public final class ShardBuilder {
                 if (carried != null && to == changes.count()) {
                     batch.carryOver(carried, next[0], carried.index().count(), done);
                 }
-            });
         };
-        work.forEachInOrder(batches, capacity * codec.inner().layout().byteSize(), encode, this::add);
+        InnerBatch.forEach(codec.inner(), changes.count(), work, filler, this::add);
     }
 
     public boolean isEmpty() {

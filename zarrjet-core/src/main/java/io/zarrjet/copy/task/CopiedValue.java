@@ -12,7 +12,6 @@ import io.zarrjet.nd.select.Piece;
 import io.zarrjet.store.Condition;
 import io.zarrjet.work.Work;
 import java.util.Objects;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /// A chunk or shard of the destination, in the making.
@@ -50,15 +49,8 @@ final class CopiedValue implements AutoCloseable {
                 return;
             }
             InnerChanges changes = shard.changes(piece, array.bounds(cell));
-            int capacity = InnerBatch.capacity(shard.inner());
-            LongFunction<InnerBatch> encode = number -> {
-                int from = (int) number * capacity;
-                int to = Math.min(changes.count(), from + capacity);
-                return InnerBatch.of(
-                        shard.inner(), to - from, work, batch -> changes.encode(from, to, null, work, batch::add));
-            };
-            long batchBytes = capacity * shard.inner().layout().byteSize();
-            work.forEachInOrder(Math.ceilDiv(changes.count(), capacity), batchBytes, encode, this::add);
+            InnerBatch.Filler filler = (batch, from, to) -> changes.encode(from, to, null, work, batch::add);
+            InnerBatch.forEach(shard.inner(), changes.count(), work, filler, this::add);
         } catch (ZarrException e) {
             throw e.at(array.store().locate(array.key(cell)));
         }

@@ -21,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,18 +67,12 @@ final class StagedShard implements AutoCloseable {
     /// @param last whether the shard is stored right afterwards
     void add(List<PendingChunk> complete, boolean willCover, boolean last) {
         ShardBuilder shard = builder != null ? builder : start(!willCover && update.mayAppend(), last);
-        int capacity = InnerBatch.capacity(codec.inner());
-        LongFunction<InnerBatch> encode = number -> {
-            int from = (int) number * capacity;
-            List<PendingChunk> chunks = complete.subList(from, Math.min(complete.size(), from + capacity));
-            return InnerBatch.of(codec.inner(), chunks.size(), work, batch -> {
-                for (PendingChunk chunk : chunks) {
-                    batch.add(chunk.number(), sink -> chunk.encode(null, sink));
-                }
-            });
+        InnerBatch.Filler filler = (batch, from, to) -> {
+            for (PendingChunk chunk : complete.subList(from, to)) {
+                batch.add(chunk.number(), sink -> chunk.encode(null, sink));
+            }
         };
-        long batchBytes = capacity * codec.inner().layout().byteSize();
-        work.forEachInOrder(Math.ceilDiv(complete.size(), capacity), batchBytes, encode, shard::add);
+        InnerBatch.forEach(codec.inner(), complete.size(), work, filler, shard::add);
         complete.forEach(PendingChunk::close);
     }
 
