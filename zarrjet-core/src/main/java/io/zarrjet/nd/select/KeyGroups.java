@@ -73,8 +73,7 @@ public record KeyGroups(long[] keys, int[] starts, int[] members) {
     }
 
     private static void merge(long[] keys, int[] from, int[] to, int start, int middle, int end) {
-        for (int left = start, right = middle; left + right < middle + end; ) {
-            int at = left + right - middle;
+        for (int at = start, left = start, right = middle; at < end; at++) {
             to[at] = right == end || (left < middle && keys[from[left]] <= keys[from[right]])
                     ? from[left++]
                     : from[right++];

@@ -19,7 +19,7 @@ sealed interface Picks {
 
     /// Index `indices[i]` for slot `i`. Equal indices keep their order, so that the later slot is written last.
     static Picks listed(long[] indices) {
-        int[] slots = KeyGroups.of(indices).members();
+        int[] slots = KeyGroups.inOrderOf(indices);
         long[] sorted = new long[slots.length];
         Arrays.setAll(sorted, i -> indices[slots[i]]);
         return new Listed(indices, sorted, slots, 0, slots.length, 0);
