@@ -1,10 +1,5 @@
 package io.zarrjet.engine;
 
-import io.zarrjet.format.json.JsonWriter;
-import io.zarrjet.format.metadata.ArrayMetadata;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -35,17 +30,5 @@ final class SharedLoads {
             Thread.currentThread().interrupt();
             throw new CancellationException("interrupted");
         }
-    }
-
-    /// A 64-bit FNV-1a hash of all that decides what a stored chunk decodes to. Members that we do not know count
-    /// too.
-    static long hashOfEncoding(ArrayMetadata metadata) {
-        Map<String, @Nullable Object> members = new TreeMap<>(metadata.document());
-        members.keySet().removeAll(Set.of("shape", "attributes", "dimension_names"));
-        long hash = 0xcbf29ce484222325L;
-        for (byte next : JsonWriter.bytes(members)) {
-            hash = (hash ^ next) * 0x100000001b3L;
-        }
-        return hash;
     }
 }

@@ -1,5 +1,9 @@
 package io.zarrjet.engine;
 
+import java.util.TreeMap;
+import java.util.Set;
+import java.util.Map;
+import io.zarrjet.format.json.JsonWriter;
 import io.zarrjet.codec.chain.ChunkCodecs;
 import io.zarrjet.codec.chunk.ChunkCodec;
 import io.zarrjet.codec.shard.ShardCodec;
@@ -139,6 +143,11 @@ public final class StoredArray {
         return node.prefix() + keys.key(cell);
     }
 
+    /// The path or URL of a stored value, for errors.
+    public String locate(long[] cell) {
+        return store().locate(key(cell));
+    }
+
     /// Names this array's place, for all handles in the process.
     public String identity() {
         return identity;
@@ -149,10 +158,22 @@ public final class StoredArray {
     String cacheName() {
         String known = cacheName;
         if (known == null) {
-            known = identity + keys.separator() + Long.toHexString(SharedLoads.hashOfEncoding(metadata));
+            known = identity + keys.separator() + Long.toHexString(hashOfEncoding(metadata));
             cacheName = known;
         }
         return known;
+    }
+
+    /// A 64-bit FNV-1a hash of all that decides what a stored chunk decodes to. Members that we do not know count
+    /// too.
+    private static long hashOfEncoding(ArrayMetadata metadata) {
+        Map<String, @Nullable Object> members = new TreeMap<>(metadata.document());
+        members.keySet().removeAll(Set.of("shape", "attributes", "dimension_names"));
+        long hash = 0xcbf29ce484222325L;
+        for (byte next : JsonWriter.bytes(members)) {
+            hash = (hash ^ next) * 0x100000001b3L;
+        }
+        return hash;
     }
 
     /// The extents of the part of a chunk that lies inside the array.

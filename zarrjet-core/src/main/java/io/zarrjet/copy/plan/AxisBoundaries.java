@@ -1,5 +1,6 @@
 package io.zarrjet.copy.plan;
 
+import io.zarrjet.nd.strided.Shapes;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
@@ -78,7 +79,7 @@ record AxisBoundaries(long extent, long first, long step, long @Nullable [] list
             return this;
         }
         // The Chinese remainder theorem gives the least i for which first + i * step is a boundary of the other.
-        long divisor = gcd(step, other.step);
+        long divisor = Shapes.gcd(step, other.step);
         if ((other.first - first) % divisor != 0) {
             return whole(extent);
         }
@@ -90,10 +91,6 @@ record AxisBoundaries(long extent, long first, long step, long @Nullable [] list
         BigInteger start = i.multiply(BigInteger.valueOf(step)).add(BigInteger.valueOf(first));
         BigInteger period = modulus.multiply(BigInteger.valueOf(step));
         return regular(extent, start.min(limit).longValue(), period.min(limit).longValue());
-    }
-
-    static long gcd(long a, long b) {
-        return b == 0 ? a : gcd(b, a % b);
     }
 
     /// The extents of the runs of a [io.zarrjet.nd.select.Grid] in which each run but the last has one cell.

@@ -25,10 +25,7 @@ final class InheritedLayout {
                 || !attributes.equals(plain(model.attributes(), model.dimensionNames(), model))) {
             draft.codecs.retype(source.type(), model.rank());
         }
-        // Keys are spelled in the way that is usual for the new format.
-        draft.prefixedKeys = model.zarrFormat() == zarrFormat ? draft.prefixedKeys : null;
-        draft.separator =
-                model.zarrFormat() == zarrFormat ? stored.node().chunkKeys().separator() : null;
+        spellKeys(draft, stored, zarrFormat);
         int[] axes = axesIn(model, source);
         boolean sameAxes = Arrays.equals(axes, Shapes.identity(model.rank())) && !window.dropsAxes();
         if (sameAxes && (model.grid().isRegular() || Arrays.equals(draft.shape, model.shape()))) {
@@ -42,6 +39,13 @@ final class InheritedLayout {
                 : grid(model.grid().largestChunk(), axes, window);
         draft.chunks = axes == null ? null : grid(stored.chunkGrid().largestChunk(), axes, window);
         return draft;
+    }
+
+    /// Keeps the spelling of a model's keys, unless the format changes: then it is the one that is usual there.
+    static void spellKeys(ArrayDraft draft, StoredArray model, int zarrFormat) {
+        boolean sameFormat = model.metadata().zarrFormat() == zarrFormat;
+        draft.prefixedKeys = sameFormat ? draft.prefixedKeys : null;
+        draft.separator = sameFormat ? model.node().chunkKeys().separator() : null;
     }
 
     /// The names of the axes are written anew, wherever the format keeps them.

@@ -201,10 +201,7 @@ public final class NewMetadata {
         } else if (window.dropsAxes()) {
             draft.attributes = NcZarrRecords.withAxes(draft.attributes, model.rank(), window::keptNames);
         }
-        // Keys are spelled in the way that is usual for the new format.
-        draft.prefixedKeys = model.zarrFormat() == zarrFormat ? draft.prefixedKeys : null;
-        draft.separator =
-                model.zarrFormat() == zarrFormat ? source.node().chunkKeys().separator() : null;
+        InheritedLayout.spellKeys(draft, source, zarrFormat);
         if (window.dropsAxes() || (!window.isAll() && !model.grid().isRegular())) {
             long[] outer = window.kept(model.grid().largestChunk());
             if (draft.shards != null) {

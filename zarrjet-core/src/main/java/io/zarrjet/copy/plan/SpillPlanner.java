@@ -1,5 +1,6 @@
 package io.zarrjet.copy.plan;
 
+import io.zarrjet.nd.strided.Shapes;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -116,7 +117,7 @@ public final class SpillPlanner {
         long[] common = new long[shape.length];
         for (int axis = 0; axis < shape.length; axis++) {
             for (long edge : transfer.to().grid().edges(axis)) {
-                common[axis] = AxisBoundaries.gcd(edge, common[axis]);
+                common[axis] = Shapes.gcd(edge, common[axis]);
             }
         }
         return transfer.to().chunkGrid().isRegular() ? common : new long[shape.length];

@@ -1,5 +1,6 @@
 package io.zarrjet.copy.spill;
 
+import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.copy.plan.Stage;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
@@ -19,8 +20,6 @@ import io.zarrjet.store.Store;
 import io.zarrjet.store.Upload;
 import io.zarrjet.work.Work;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.nio.ByteOrder;
 import java.util.Objects;
 import java.util.zip.CRC32C;
 
@@ -32,7 +31,6 @@ import java.util.zip.CRC32C;
 final class SpillFile {
     private static final int ENTRY = Stage.SPILL_ENTRY_BYTES;
     private static final long MAX_ITEMS_SLAB = 8L << 20;
-    private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
     private SpillFile() {}
 
@@ -49,9 +47,9 @@ final class SpillFile {
                 View piece = values.box(pieces.clipped(number).relativeTo(block));
                 long start = out.size();
                 long checksum = Fill.isAll(fill, piece) ? 0 : out.add(piece, work);
-                index.segment().set(LONG, number * ENTRY, start);
-                index.segment().set(LONG, number * ENTRY + 8, out.size() - start);
-                index.segment().set(LONG, number * ENTRY + 16, checksum ^ check(start, out.size() - start));
+                index.segment().set(Layouts.LONG, number * ENTRY, start);
+                index.segment().set(Layouts.LONG, number * ENTRY + 8, out.size() - start);
+                index.segment().set(Layouts.LONG, number * ENTRY + 16, checksum ^ check(start, out.size() - start));
             }
             out.flush();
             file.write(0, index.segment());
@@ -79,9 +77,9 @@ final class SpillFile {
             }
             MemorySegment fields =
                     MemorySegment.ofArray(file.slice(entry, ENTRY).toByteArray());
-            long offset = fields.get(LONG, 0);
-            long length = fields.get(LONG, 8);
-            long checksum = fields.get(LONG, 16) ^ check(offset, length);
+            long offset = fields.get(Layouts.LONG, 0);
+            long length = fields.get(Layouts.LONG, 8);
+            long checksum = fields.get(Layouts.LONG, 16) ^ check(offset, length);
             boolean fits = length == 0 || piece.dataType().isVariableLength() || length == piece.byteSize();
             if (checksum >>> 32 != 0 || (offset | length) < 0 || length > file.size() - offset || !fits) {
                 throw damaged();

@@ -194,14 +194,14 @@ public final class ChunkTask {
 
     private long batchSize(long memory) {
         long bytes = weights.remote() ? Math.min(REMOTE_BATCH_BYTES, memory / stage.reading() * weights.chunk()) : 0;
-        return Math.clamp(Math.max(bytes, BufferSizes.BATCH_BYTES) / shardBytes(), 1, MAX_BATCH);
+        return Math.clamp(Math.max(bytes, BufferSizes.BATCH_BYTES) / chunkBytes(), 1, MAX_BATCH);
     }
 
     private long batchMemory(long size) {
-        return stage.reading() * Math.ceilDiv(size * shardBytes(), weights.chunk());
+        return stage.reading() * Math.ceilDiv(size * chunkBytes(), weights.chunk());
     }
 
-    private long shardBytes() {
+    private long chunkBytes() {
         DataType type = stage.transfer().type();
         return source.innerChunkBytes() / type.itemSize() * BufferSizes.item(type);
     }
@@ -224,7 +224,7 @@ public final class ChunkTask {
         long[][] wanted = new long[batch.length][];
         Arrays.setAll(wanted, i -> Shapes.plus(batch[i], offset));
         from.read(
-                wanted, Math.max(weights.chunk(), size * shardBytes()), (bytes, i) -> receiver.accept(batch[i], bytes));
+                wanted, Math.max(weights.chunk(), size * chunkBytes()), (bytes, i) -> receiver.accept(batch[i], bytes));
     }
 
     private void fetch(long[] chunk, long memory, Receiver receiver) {
@@ -240,7 +240,7 @@ public final class ChunkTask {
                     regions.missed(source, cell);
                 }
             } catch (ZarrException e) {
-                throw e.at(source.store().locate(source.key(cell)));
+                throw e.at(source.locate(cell));
             }
         }
     }

@@ -52,7 +52,7 @@ final class CopiedValue implements AutoCloseable {
             InnerBatch.Filler filler = (batch, from, to) -> changes.encode(from, to, null, work, batch::add);
             InnerBatch.forEach(shard.inner(), changes.count(), work, filler, this::add);
         } catch (ZarrException e) {
-            throw e.at(array.store().locate(array.key(cell)));
+            throw e.at(array.locate(cell));
         }
     }
 

@@ -111,7 +111,7 @@ public final class StoredBytes {
             MemorySegment bytes = stored == null ? null : stored.view(0, stored.size());
             return bytes == null ? null : codec.view(bytes);
         } catch (ZarrException e) {
-            throw e.at(array.store().locate(array.key(cellOf(index))));
+            throw e.at(array.locate(cellOf(index)));
         }
     }
 
@@ -144,7 +144,7 @@ public final class StoredBytes {
                             IntStream.range(0, index.count()).filter(index::has).toArray())
                     .mapToObj(number -> Shapes.plus(first, codec.cellOf(number)));
         } catch (ZarrException e) {
-            throw e.at(array.store().locate(array.key(cell)));
+            throw e.at(array.locate(cell));
         }
     }
 

@@ -135,7 +135,7 @@ public final class ArrayRead {
             codec.layout().readAbsent(piece, work);
             return false;
         } catch (ZarrException e) {
-            throw e.at(array.store().locate(array.key(cell)));
+            throw e.at(array.locate(cell));
         }
     }
 

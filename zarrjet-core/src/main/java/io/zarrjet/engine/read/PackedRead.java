@@ -100,7 +100,7 @@ record PackedRead(StoredArray array, ValuePlacements placements, Piece.Split spl
                             || codec.firstRead(split.piece(number), work).equals(ByteRange.ALL));
             return whole ? place : null;
         } catch (ZarrException e) {
-            throw e.at(array.store().locate(array.key(cell)));
+            throw e.at(array.locate(cell));
         }
     }
 
@@ -133,7 +133,7 @@ record PackedRead(StoredArray array, ValuePlacements placements, Piece.Split spl
         try {
             array.codec(cell).decode(chunk.place.value(bytes), piece, work);
         } catch (ZarrException e) {
-            throw e.at(array.store().locate(array.key(cell)));
+            throw e.at(array.locate(cell));
         }
         work.control().advance(piece.size());
     }

@@ -114,7 +114,7 @@ final class OpenChunk implements AutoCloseable {
                         i -> incomplete.get((int) i).shelve());
             }
         } catch (ZarrException e) {
-            throw e.at(array.store().locate(array.key(cell)));
+            throw e.at(array.locate(cell));
         }
     }
 
@@ -130,7 +130,7 @@ final class OpenChunk implements AutoCloseable {
             }
             stored = true;
         } catch (ZarrException e) {
-            throw e.at(array.store().locate(array.key(cell)));
+            throw e.at(array.locate(cell));
         }
     }
 

@@ -1,5 +1,6 @@
 package io.zarrjet.engine.walk;
 
+import io.zarrjet.work.MemoryLimit;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.engine.call.StoredSelection;
 import io.zarrjet.nd.ArraySource;
@@ -19,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class Layers {
     /// Enough to keep all cores busy, and little enough that the first slab comes soon.
     private static final long TARGET = 16L << 20;
-    /// A guess at a variable-length element, whose size is not known until it is read.
-    private static final long ITEM_WEIGHT = 128;
 
     private final long[] shape;
     private final long weight;
@@ -38,7 +37,7 @@ final class Layers {
         BlockGrid blocks = SourceChecks.blocksOf(source);
         long[] block = blocks == null ? null : blocks.shape();
         DataType type = source.dataType();
-        weight = type.isVariableLength() ? ITEM_WEIGHT : type.itemSize();
+        weight = type.isVariableLength() ? MemoryLimit.PLANNED_ITEM_BYTES : type.itemSize();
         long room = Math.max(1, budget / weight);
         long target = type.isVariableLength() && block != null ? 1 : Math.max(1, Math.min(TARGET, budget / 2) / weight);
         int cut = shape.length - 1;

@@ -121,7 +121,7 @@ final class ValueWalk {
 
     private void absentValue() {
         if (work.settings().failsOnMissing()) {
-            throw ChunkLayout.missing().at(array.store().locate(array.key(cell)));
+            throw ChunkLayout.missing().at(array.locate(cell));
         } else if (done.isEmpty() && doneParts.isEmpty()) {
             sink.accept(blocks.region(cell), blocks.fill(), true);
         } else {

@@ -62,7 +62,7 @@ public final class ArrayWrite {
                 ChunkUpdate.run(array, cell, work, (old, unchanged) -> merge(cell, piece, old, unchanged));
             }
         } catch (ZarrException e) {
-            throw e.at(array.store().locate(array.key(cell)));
+            throw e.at(array.locate(cell));
         }
     }
 

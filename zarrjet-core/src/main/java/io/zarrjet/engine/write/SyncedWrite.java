@@ -113,6 +113,6 @@ final class SyncedWrite {
     }
 
     private ZarrException located(ZarrException e, long[] cell) {
-        return e.at(array.store().locate(array.key(cell)));
+        return e.at(array.locate(cell));
     }
 }

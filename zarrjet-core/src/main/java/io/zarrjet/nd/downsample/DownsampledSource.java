@@ -14,7 +14,6 @@ import io.zarrjet.nd.source.SourceRead;
 import io.zarrjet.nd.strided.Numbers;
 import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.nd.strided.View;
-import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -52,9 +51,7 @@ public final class DownsampledSource implements ArraySource, SourceRead.Trusted 
         boolean joined = false;
         for (int axis = 0; axis < block.length; axis++) {
             long edge = own.shape()[axis];
-            long common = BigInteger.valueOf(edge)
-                    .gcd(BigInteger.valueOf(factors[axis]))
-                    .longValue();
+            long common = Shapes.gcd(edge, factors[axis]);
             // Once a block takes several steps along an axis, only whole later axes keep the source's order.
             boolean whole = (joined && source.isSequential()) || edge >= finer[axis] + own.offset()[axis];
             block[axis] = whole ? Math.max(1, shape[axis]) : edge / common;

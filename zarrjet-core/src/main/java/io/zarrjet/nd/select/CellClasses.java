@@ -3,7 +3,6 @@ package io.zarrjet.nd.select;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.nd.strided.View;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,9 +74,7 @@ public final class CellClasses {
                 long cell = grid.cellOf(axis, picks.index(at));
                 long edge = grid.edge(axis, cell);
                 period = edge
-                        / BigInteger.valueOf(edge)
-                                .gcd(BigInteger.valueOf(stepped.stride()))
-                                .longValue();
+                        / Shapes.gcd(edge, stepped.stride());
                 long end = picks.countBelow(Math.min(shape[axis], grid.runEnd(axis, cell)));
                 // A pick follows the last period, so none of its cells is cut short.
                 repeats = (end - at - 1) / period;

@@ -50,6 +50,11 @@ public final class Shapes {
         return a + b < 0 ? Long.MAX_VALUE : a + b;
     }
 
+    /// The greatest common divisor of two counts.
+    public static long gcd(long a, long b) {
+        return b == 0 ? a : gcd(b, a % b);
+    }
+
     /// The number of bytes, with the checks of [#size].
     public static long byteSize(long[] shape, long itemSize) {
         long size = isEmpty(shape) ? 0 : itemSize;
