@@ -3,14 +3,14 @@ package io.zarrjet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.InputStream;
-import io.zarrjet.io.memory.Platform;
 import io.airlift.compress.v3.MalformedInputException;
+import io.zarrjet.io.memory.Platform;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Selection;
 import io.zarrjet.testing.ChildJvm;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
@@ -56,7 +56,9 @@ class NativeFallbackTest {
         try (InputStream in = MalformedInputException.class.getResourceAsStream(resource)) {
             String library = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
             Files.writeString(
-                    natives.resolve("libzstd.so"), library.replace("GLIBC_2.", "GLIBC_9."), StandardCharsets.ISO_8859_1);
+                    natives.resolve("libzstd.so"),
+                    library.replace("GLIBC_2.", "GLIBC_9."),
+                    StandardCharsets.ISO_8859_1);
         }
         assertThat(warningsWith("--enable-native-access=ALL-UNNAMED", "-Dzarrjet.natives=" + natives))
                 .singleElement()

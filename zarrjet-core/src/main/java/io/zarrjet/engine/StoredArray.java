@@ -1,12 +1,9 @@
 package io.zarrjet.engine;
 
-import java.util.TreeMap;
-import java.util.Set;
-import java.util.Map;
-import io.zarrjet.format.json.JsonWriter;
 import io.zarrjet.codec.chain.ChunkCodecs;
 import io.zarrjet.codec.chunk.ChunkCodec;
 import io.zarrjet.codec.shard.ShardCodec;
+import io.zarrjet.format.json.JsonWriter;
 import io.zarrjet.format.metadata.ArrayMetadata;
 import io.zarrjet.format.metadata.ChunkKeys;
 import io.zarrjet.format.node.Node;
@@ -21,6 +18,9 @@ import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreTraits;
 import io.zarrjet.work.CallControl;
 import io.zarrjet.work.Work;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.zarrjet.tally;
 
-import io.zarrjet.io.memory.Kernels;
 import io.zarrjet.io.memory.Downcall;
+import io.zarrjet.io.memory.Kernels;
 import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.io.memory.Scratch;
 import java.lang.foreign.MemorySegment;

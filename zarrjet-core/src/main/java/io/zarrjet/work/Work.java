@@ -195,7 +195,7 @@ public final class Work {
 
     /// Runs jobs that use the store: as [#forEach] does if that is local, else on virtual threads.
     ///
-    /// @param bytesEach as for [#forEach]. On a remote store the jobs must keep to an [ByteBudget] themselves.
+    /// @param bytesEach as for [#forEach]. On a remote store the jobs must keep to a [ByteBudget] themselves.
     public void forEachRequest(long count, long bytesEach, LongConsumer job) {
         if (isRemote()) {
             forEachWaiting(count, settings.requests(), job);

@@ -5,5 +5,5 @@
 /// bytes, or its plain bytes where the length equals the decoded one. A frame that would not shrink holds a plain copy
 /// after the header instead.
 ///
-/// It imports the `builtin`, `compress` and `shuffle` packages beside it, and `io.zarrjet.io`.
+/// It imports the `contract`, `compress` and `shuffle` packages beside it, and `io.zarrjet.io`.
 package io.zarrjet.codec.blosc;

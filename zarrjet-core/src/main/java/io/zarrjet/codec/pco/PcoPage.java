@@ -1,7 +1,7 @@
 package io.zarrjet.codec.pco;
 
-import io.zarrjet.nd.strided.NumberRuns;
 import io.zarrjet.nd.DataType;
+import io.zarrjet.nd.strided.NumberRuns;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

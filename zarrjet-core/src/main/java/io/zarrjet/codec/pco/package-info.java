@@ -4,5 +4,5 @@
 /// difference from a prediction, and is then stored as an entropy-coded bin and an offset in that bin. Latents of
 /// every width are held in `long`s, and the bits above the width mean nothing.
 ///
-/// It imports `io.zarrjet.codec`, `io.zarrjet.nd` and `io.zarrjet.io`.
+/// It imports `io.zarrjet.codec`, its `contract` package, `io.zarrjet.nd` and `io.zarrjet.io`.
 package io.zarrjet.codec.pco;

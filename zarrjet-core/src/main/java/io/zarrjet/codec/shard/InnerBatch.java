@@ -1,6 +1,5 @@
 package io.zarrjet.codec.shard;
 
-import java.util.function.LongFunction;
 import io.zarrjet.codec.array.Strips;
 import io.zarrjet.codec.chunk.ChunkCodec;
 import io.zarrjet.codec.chunk.Sink;
@@ -10,6 +9,7 @@ import io.zarrjet.work.Work;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

@@ -85,21 +85,21 @@ public final class ShardBuilder {
     private void add(InnerChanges changes, @Nullable StoredShard old, @Nullable StoredShard carried) {
         BitSet done = (BitSet) placed.clone();
         InnerBatch.Filler filler = (batch, from, to) -> {
-                int[] next = {from == 0 ? 0 : changes.number(from - 1) + 1};
-                changes.encode(from, to, old, work, (inner, encoder) -> {
-                    if (carried != null) {
-                        batch.carryOver(carried, next[0], inner, done);
-                    }
-                    try {
-                        batch.add(inner, encoder);
-                    } catch (ZarrException e) {
-                        throw codec.within(inner, e);
-                    }
-                    next[0] = inner + 1;
-                });
-                if (carried != null && to == changes.count()) {
-                    batch.carryOver(carried, next[0], carried.index().count(), done);
+            int[] next = {from == 0 ? 0 : changes.number(from - 1) + 1};
+            changes.encode(from, to, old, work, (inner, encoder) -> {
+                if (carried != null) {
+                    batch.carryOver(carried, next[0], inner, done);
                 }
+                try {
+                    batch.add(inner, encoder);
+                } catch (ZarrException e) {
+                    throw codec.within(inner, e);
+                }
+                next[0] = inner + 1;
+            });
+            if (carried != null && to == changes.count()) {
+                batch.carryOver(carried, next[0], carried.index().count(), done);
+            }
         };
         InnerBatch.forEach(codec.inner(), changes.count(), work, filler, this::add);
     }

@@ -1,10 +1,10 @@
 package io.zarrjet.copy.spill;
 
-import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.copy.plan.Stage;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.io.memory.Transfers;
 import io.zarrjet.nd.DataType;

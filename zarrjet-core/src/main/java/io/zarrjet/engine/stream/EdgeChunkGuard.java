@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Keeps the padding of an [ChunkAssembler]'s edge chunks from erasing the data of someone who has grown the array
+/// Keeps the padding of a [ChunkAssembler]'s edge chunks from erasing the data of someone who has grown the array
 /// since it began.
 final class EdgeChunkGuard {
     private final StoredArray array;

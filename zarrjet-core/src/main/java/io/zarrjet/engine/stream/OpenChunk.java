@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/// A chunk or shard that an [ChunkAssembler] has begun. A chunk is treated as a shard of one.
+/// A chunk or shard that a [ChunkAssembler] has begun. A chunk is treated as a shard of one.
 final class OpenChunk implements AutoCloseable {
     private final StoredArray array;
     private final long[] cell;

@@ -1,6 +1,5 @@
 package io.zarrjet.engine.walk;
 
-import io.zarrjet.work.MemoryLimit;
 import io.zarrjet.engine.StoredArray;
 import io.zarrjet.engine.call.StoredSelection;
 import io.zarrjet.nd.ArraySource;
@@ -10,6 +9,7 @@ import io.zarrjet.nd.select.BlockGrid;
 import io.zarrjet.nd.select.Grid;
 import io.zarrjet.nd.source.SourceChecks;
 import io.zarrjet.nd.strided.Shapes;
+import io.zarrjet.work.MemoryLimit;
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package io.zarrjet.nd.downsample;
 
-import io.zarrjet.nd.strided.NumberRuns;
 import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.Downsampling;
+import io.zarrjet.nd.strided.NumberRuns;
 import io.zarrjet.nd.strided.Numbers;
 import io.zarrjet.nd.strided.View;
 import java.lang.foreign.MemorySegment;

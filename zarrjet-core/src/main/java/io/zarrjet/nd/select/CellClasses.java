@@ -73,8 +73,7 @@ public final class CellClasses {
             if (at > 0 && picks instanceof Picks.Stepped stepped) {
                 long cell = grid.cellOf(axis, picks.index(at));
                 long edge = grid.edge(axis, cell);
-                period = edge
-                        / Shapes.gcd(edge, stepped.stride());
+                period = edge / Shapes.gcd(edge, stepped.stride());
                 long end = picks.countBelow(Math.min(shape[axis], grid.runEnd(axis, cell)));
                 // A pick follows the last period, so none of its cells is cut short.
                 repeats = (end - at - 1) / period;
