@@ -77,7 +77,7 @@ public final class ArrayCalls {
             }
             return;
         }
-        View values = typed(array, inMemory).broadcastTo(resolved.shape());
+        View values = typed(array, inMemory).readAs(resolved.shape());
         if (size > 0) {
             View shared = ThreadSharedView.lend(values);
             Work work = array.writing(control, shared == null);

@@ -143,6 +143,12 @@ public final class View implements NdArray {
         return box(region.start(), region.shape());
     }
 
+    /// As [#broadcastTo], for our own reading. It stays writable if it can, since C cannot be given the Java array
+    /// behind a read-only view.
+    public View readAs(long[] wanted) {
+        return Arrays.equals(shape, wanted) ? this : broadcastTo(wanted);
+    }
+
     public View readOnly() {
         return new View(type, memory.asReadOnly(), offset, shape, strides, items);
     }
@@ -270,12 +276,12 @@ public final class View implements NdArray {
             throw new IllegalArgumentException("cannot copy " + source + " to " + this + ": their types differ");
         }
         if (memory.asOverlappingSlice(source.memory).isEmpty()) {
-            Copy.between(source.broadcastTo(shape), this);
+            Copy.between(source.readAs(shape), this);
             return;
         }
         try (View apart = allocate(type, source.shape)) {
             Copy.between(source, apart);
-            Copy.between(apart.broadcastTo(shape), this);
+            Copy.between(apart.readAs(shape), this);
         }
     }
 
