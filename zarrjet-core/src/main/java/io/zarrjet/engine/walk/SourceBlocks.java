@@ -6,7 +6,6 @@ import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.BlockGrid;
 import io.zarrjet.nd.select.Grid;
-import io.zarrjet.nd.source.RegionLookup;
 import io.zarrjet.nd.source.SourceChecks;
 import io.zarrjet.nd.source.SourceRead;
 import io.zarrjet.nd.strided.Shapes;
@@ -14,10 +13,8 @@ import io.zarrjet.nd.strided.View;
 import io.zarrjet.work.Work;
 import java.util.Arrays;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Reads any source by pulling its blocks, and only those that meet its data regions.
@@ -56,13 +53,7 @@ final class SourceBlocks implements BlockReader {
         if (gaps == null) {
             return LongStream.range(0, all.size()).mapToObj(all::cell).iterator();
         }
-        List<Region> met = gaps.data().within(all.region()).stream()
-                .map(all.grid()::cover)
-                .map(cells -> Region.of(cells.first(), cells.counts()))
-                .toList();
-        RegionLookup lookup = new RegionLookup(met, Region.ofShape(all.counts()));
-        return Stream.iterate(lookup.firstFrom(all.first()), Objects::nonNull, lookup::firstAfter)
-                .iterator();
+        return gaps.data().cellsMet(all.grid()).iterator();
     }
 
     @Override
