@@ -60,7 +60,11 @@ record SourcePath(String location, @Nullable FileLocation file, List<String> mem
     }
 
     boolean isRemote() {
-        return CanonicalNames.local(location) == null;
+        return CanonicalNames.local(location) == null && !isIllegal();
+    }
+
+    boolean isIllegal() {
+        return FileLocation.isIllegalPath(location);
     }
 
     /// Whether this is a local folder, or a zip file, which opens as one.
@@ -95,7 +99,7 @@ record SourcePath(String location, @Nullable FileLocation file, List<String> mem
             return Signatures.head(folder, file.name());
         } catch (StoreException e) {
             // Servers answer in many ways when asked for a folder, or for what is absent.
-            if (mayBeRemoteFolder() || (isRemote() && e instanceof PermissionDeniedException)) {
+            if (isIllegal() || mayBeRemoteFolder() || (isRemote() && e instanceof PermissionDeniedException)) {
                 return null;
             }
             throw e;

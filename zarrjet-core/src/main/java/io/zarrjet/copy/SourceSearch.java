@@ -13,6 +13,7 @@ import io.zarrjet.io.service.Providers;
 import io.zarrjet.reference.json.JsonReferences;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.key.Keys;
+import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -150,7 +151,19 @@ final class SourceSearch {
     }
 
     private @Nullable SourceTree ask(List<SourceProvider> providers, SourcePath level, boolean atOnce) {
-        return Probes.first(providers, atOnce, provider -> provider.open(level.location(), options), SourceTree::close);
+        return Probes.first(providers, atOnce, provider -> ask(provider, level), SourceTree::close);
+    }
+
+    /// A provider that fails to make a path of a pattern leaves it to the next.
+    private @Nullable SourceTree ask(SourceProvider provider, SourcePath level) {
+        try {
+            return provider.open(level.location(), options);
+        } catch (InvalidPathException | StoreException e) {
+            if (level.isIllegal() && (e instanceof InvalidPathException || e.getCause() instanceof InvalidPathException)) {
+                return null;
+            }
+            throw e;
+        }
     }
 
     private OpenedSource openFile(SourcePath file, byte[] head) {

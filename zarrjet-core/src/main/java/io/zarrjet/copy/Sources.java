@@ -5,7 +5,9 @@ import io.zarrjet.ZarrNode;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.PermissionDeniedException;
+import io.zarrjet.io.StoreException;
 import io.zarrjet.io.ZarrException;
+import io.zarrjet.store.key.FileLocation;
 import io.zarrjet.store.key.Keys;
 import java.util.Locale;
 
@@ -49,6 +51,11 @@ public final class Sources {
         try {
             return openZarr(location, options);
         } catch (NodeNotFoundException | PermissionDeniedException e) {
+            return new SourceSearch(location, options, e).open();
+        } catch (StoreException e) {
+            if (!FileLocation.isIllegalPath(location)) {
+                throw e;
+            }
             return new SourceSearch(location, options, e).open();
         }
     }

@@ -47,8 +47,12 @@ public final class TiffProvider implements SourceProvider {
         FileLocation named = FileLocation.of(location);
         TiffLosses losses = new TiffLosses();
         TiffFolder folder = new TiffFolder(files, named == null ? location : named.folder(), losses);
+        // On Windows a pattern cannot even be looked up as a name.
+        Contents contents = named != null && FileLocation.isIllegalPath(location) ? folder.matching(named.name()) : null;
+        if (contents != null) {
+            return new TiffTree(contents.open(UrlSecrets.hide(location)), contents, folder, null);
+        }
         ReferencedFile file = files.find(location);
-        Contents contents = null;
         if (file != null && TiffFile.isTiff(file)) {
             contents = Contents.of(new TiffFile(file, losses));
         } else if (file != null

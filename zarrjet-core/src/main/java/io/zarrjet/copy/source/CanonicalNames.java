@@ -4,6 +4,7 @@ import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
 import io.zarrjet.store.file.FileStore;
 import io.zarrjet.store.http.HttpStore;
+import io.zarrjet.store.key.FileLocation;
 import io.zarrjet.store.key.FileUrls;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,10 @@ public final class CanonicalNames {
 
     /// The same for a path or URL.
     public static String name(String location) {
+        FileLocation pattern = FileLocation.isIllegalPath(location) ? FileLocation.of(location) : null;
+        if (pattern != null) {
+            return name(pattern.folder()) + pattern.name() + "/";
+        }
         Path path = local(location);
         return withSlash(path != null ? new FileStore(path, StoreOptions.defaults()).identity("") : urlName(location));
     }

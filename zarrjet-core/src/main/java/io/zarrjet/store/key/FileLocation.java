@@ -1,6 +1,8 @@
 package io.zarrjet.store.key;
 
 import java.io.File;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /// The path or URL of one file, as a store and a key.
@@ -24,5 +26,20 @@ public record FileLocation(String folder, String name) {
         boolean escaped = http || FileUrls.isOne(location);
         return new FileLocation(
                 location.substring(0, start).concat(location.substring(end)), escaped ? Percent.decode(name) : name);
+    }
+
+    /// Whether a location is a path that no file on this system can have. It may still mean something: Windows
+    /// allows neither the pattern `scan/*.tif` nor the member `run.h5/12:00`.
+    public static boolean isIllegalPath(String location) {
+        boolean fileUrl = FileUrls.isOne(location);
+        if (!fileUrl && location.contains("://")) {
+            return false;
+        }
+        try {
+            var _ = Path.of(fileUrl ? FileUrls.toPath(location) : location);
+            return false;
+        } catch (InvalidPathException _) {
+            return true;
+        }
     }
 }
