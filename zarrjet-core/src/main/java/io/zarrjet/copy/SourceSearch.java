@@ -159,7 +159,8 @@ final class SourceSearch {
         try {
             return provider.open(level.location(), options);
         } catch (InvalidPathException | StoreException e) {
-            if (level.isIllegal() && (e instanceof InvalidPathException || e.getCause() instanceof InvalidPathException)) {
+            if (level.isIllegal()
+                    && (e instanceof InvalidPathException || e.getCause() instanceof InvalidPathException)) {
                 return null;
             }
             throw e;

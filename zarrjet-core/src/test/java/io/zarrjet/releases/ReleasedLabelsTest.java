@@ -32,6 +32,7 @@ class ReleasedLabelsTest {
         assertThat(labels.forPut("zarr.json", FIRST, Condition.IF_ABSENT))
                 .isEqualTo(Map.of("zarrjet-write", FIRST, "zarrjet-replaced", "nothing"));
         labels.noteRead("zarr.json", () -> new ObjectState("\"tag2\"", List.of(SECOND, FIRST), "tag1"));
-        assertThat(labels.forPut("zarr.json", THIRD, new Condition.IfVersion("\"tag2\""))).isEqualTo(SAMPLE);
+        assertThat(labels.forPut("zarr.json", THIRD, new Condition.IfVersion("\"tag2\"")))
+                .isEqualTo(SAMPLE);
     }
 }

@@ -48,7 +48,8 @@ public final class TiffProvider implements SourceProvider {
         TiffLosses losses = new TiffLosses();
         TiffFolder folder = new TiffFolder(files, named == null ? location : named.folder(), losses);
         // On Windows a pattern cannot even be looked up as a name.
-        Contents contents = named != null && FileLocation.isIllegalPath(location) ? folder.matching(named.name()) : null;
+        Contents contents =
+                named != null && FileLocation.isIllegalPath(location) ? folder.matching(named.name()) : null;
         if (contents != null) {
             return new TiffTree(contents.open(UrlSecrets.hide(location)), contents, folder, null);
         }
