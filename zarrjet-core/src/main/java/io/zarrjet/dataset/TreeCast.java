@@ -1,5 +1,6 @@
 package io.zarrjet.dataset;
 
+import io.zarrjet.dataset.tree.NodeTable;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.cf.Packing;
 import io.zarrjet.copy.Derivation;
@@ -26,6 +27,7 @@ final class TreeCast {
     private final DataType type;
     private final boolean clip;
     private final List<String> warnings = new ArrayList<>();
+    private boolean any;
 
     TreeCast(DataType type, boolean clip) {
         this.type = type;
@@ -33,40 +35,20 @@ final class TreeCast {
     }
 
     Derivation apply(OpenedSource source) {
-        Map<String, SourceNode> nodes = new LinkedHashMap<>(Map.of("", source.root()));
-        nodes.putAll(source.walk((_, failure) -> {
-            throw failure;
-        }));
+        Map<String, SourceNode> nodes = NodeTable.of(source);
         Set<String> placing = new HashSet<>();
         nodes.values().forEach(node -> placing.addAll(VariableChoice.namedIn(node, VariableChoice.PLACING)));
-        Map<String, Map<String, SourceNode>> children = new HashMap<>();
-        boolean any = false;
-        for (Map.Entry<String, SourceNode> member : nodes.entrySet()) {
-            String path = member.getKey();
-            String name = path.substring(path.lastIndexOf('/') + 1);
-            if (member.getValue() instanceof SourceNode.Array array) {
-                Variable variable = Variable.of(array, source.locate(path));
-                if (path.isEmpty()
-                        || (isData(variable)
-                                && !placing.contains(name)
-                                && !variable.dimensionNames().contains(name))) {
-                    member.setValue(cast(variable));
-                    any = true;
-                }
-            } else {
-                member.setValue(new SourceNode.Group(
-                        member.getValue().attributes(), children.computeIfAbsent(path, _ -> new HashMap<>())));
-            }
-            if (!path.isEmpty()) {
-                Objects.requireNonNull(children.get(VariableChoice.parentOf(path)))
-                        .put(name, member.getValue());
-            }
-        }
+        SourceNode root = NodeTable.map(nodes, (path, array) -> {
+            String name = NodeTable.nameOf(path);
+            Variable variable = Variable.of(array, source.locate(path));
+            boolean chosen = path.isEmpty() || (isData(variable) && !placing.contains(name) && !variable.dimensionNames().contains(name));
+            any |= chosen;
+            return chosen ? cast(variable) : array;
+        });
         if (!any) {
             throw new IllegalArgumentException(source.location() + " has no numeric data to cast to " + type);
         }
-        return Derivation.of(Objects.requireNonNull(nodes.get("")), "--dtype " + type + (clip ? " --clip" : ""))
-                .withWarnings(warnings);
+        return Derivation.of(root, "--dtype " + type + (clip ? " --clip" : "")).withWarnings(warnings);
     }
 
     private static boolean isData(Variable variable) {

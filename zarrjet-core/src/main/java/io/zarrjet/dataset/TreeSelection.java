@@ -1,5 +1,6 @@
 package io.zarrjet.dataset;
 
+import io.zarrjet.dataset.tree.NodeTable;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.Derivation;
 import io.zarrjet.copy.OpenedSource;
@@ -66,12 +67,11 @@ final class TreeSelection {
     private void resolve(Scope top) {
         levels.put("", level(top));
         nodes.forEach((path, node) -> {
-            int slash = path.lastIndexOf('/');
-            Level above = levels.get(path.substring(0, Math.max(0, slash)));
+            Level above = levels.get(NodeTable.parentOf(path));
             if (node instanceof SourceNode.Array array) {
                 array.dimensionNames().stream().filter(Objects::nonNull).forEach(axes::add);
             } else if (above != null) {
-                levels.put(path, level(above.scope.inner(path.substring(slash + 1), (SourceNode.Group) node)));
+                levels.put(path, level(above.scope.inner(NodeTable.nameOf(path), (SourceNode.Group) node)));
             }
         });
         for (LabelTerm term : terms) {

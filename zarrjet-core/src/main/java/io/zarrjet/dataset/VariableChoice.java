@@ -1,5 +1,6 @@
 package io.zarrjet.dataset;
 
+import io.zarrjet.dataset.tree.NodeTable;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
 import io.zarrjet.format.json.Json;
@@ -81,15 +82,11 @@ final class VariableChoice {
                 .dimensionNames().stream().filter(Objects::nonNull).forEach(needed::add);
         for (String name : needed) {
             // As in netCDF-4, a name is looked for in the variable's group, and then in those above.
-            String group = name.startsWith("/") ? "" : parentOf(path);
+            String group = name.startsWith("/") ? "" : NodeTable.parentOf(path);
             while (!keep(Keys.prefixOf(group).concat(name.replaceFirst("^/", ""))) && !group.isEmpty()) {
-                group = parentOf(group);
+                group = NodeTable.parentOf(group);
             }
         }
-    }
-
-    static String parentOf(String path) {
-        return path.substring(0, Math.max(0, path.lastIndexOf('/')));
     }
 
     /// The variables that some attributes of a node name. In `area: cell_area` the first word is none, but in a

@@ -130,9 +130,9 @@ final class Agreement {
         for (Region piece :
                 ViewPulls.pieces(own.values(), all, Math.max(8, own.type().itemSize()))) {
             boolean small = piece.equals(all) && all.size() <= KEPT_ELEMENTS;
-            try (NdArray large = small ? null : read(own, piece);
-                    NdArray right = read(next, piece)) {
-                NdArray left = large != null ? large : kept(path, own, all);
+            try (NdArray large = small ? null : own.values().select(piece).read();
+                    NdArray right = next.values().select(piece).read()) {
+                NdArray left = large != null ? large : kept(path, own);
                 if (!alike || left.segment().mismatch(right.segment()) >= 0) {
                     compare(path, piece, new ElementValues(own, left), new ElementValues(next, right), other);
                 }
@@ -140,18 +140,12 @@ final class Agreement {
         }
     }
 
-    private NdArray kept(String path, PartArray own, Region all) {
+    private NdArray kept(String path, PartArray own) {
         NdArray values = kept.get(path);
         if (values == null) {
-            values = read(own, all);
+            values = own.values().read();
             kept.put(path, values);
         }
-        return values;
-    }
-
-    private static NdArray read(PartArray member, Region piece) {
-        NdArray values = NdArray.allocate(member.type(), piece.shape());
-        member.values().readInto(piece, values);
         return values;
     }
 

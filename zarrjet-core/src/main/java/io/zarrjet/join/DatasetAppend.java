@@ -85,11 +85,11 @@ public final class DatasetAppend {
     /// A writable group reads the arrays' own documents, which consolidated metadata may lag behind.
     private static PartTree members(ZarrGroup destination) {
         Store store = destination.store();
-        Map<String, SourceNode> nodes = new LinkedHashMap<>();
+        Map<String, SourceNode> nodes = new LinkedHashMap<>(Map.of("", SourceNode.of(destination)));
         destination.walk().forEach((path, node) -> nodes.put(path, SourceNode.of(node)));
         String prefix = Keys.prefixOf(destination.path());
         return new PartTree(
-                destination.location(), SourceNode.of(destination), nodes, path -> store.locate(prefix + path));
+                destination.location(), nodes, path -> store.locate(prefix + path));
     }
 
     /// The index of the first new step.

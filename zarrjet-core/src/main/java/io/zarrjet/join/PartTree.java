@@ -1,5 +1,6 @@
 package io.zarrjet.join;
 
+import io.zarrjet.dataset.tree.NodeTable;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
 import io.zarrjet.format.json.Json;
@@ -24,15 +25,14 @@ final class PartTree {
     /// By the path of bounds, that of their coordinate.
     private final Map<String, String> bounded = new HashMap<>();
 
-    /// @param beneath the descendants, each group before its children
-    PartTree(String location, SourceNode root, Map<String, SourceNode> beneath, UnaryOperator<String> locate) {
+    /// @param all as in a [NodeTable]
+    PartTree(String location, Map<String, SourceNode> all, UnaryOperator<String> locate) {
         this.location = location;
-        nodes.put("", root);
-        nodes.putAll(beneath);
+        nodes.putAll(all);
         nodes.forEach((path, node) -> {
             for (String attribute : List.of("bounds", "climatology")) {
                 if (node.attributes().get(attribute) instanceof String name) {
-                    bounded.put(Keys.prefixOf(parentOf(path)).concat(name.trim()), path);
+                    bounded.put(Keys.prefixOf(NodeTable.parentOf(path)).concat(name.trim()), path);
                 }
             }
         });
@@ -47,10 +47,7 @@ final class PartTree {
 
     /// Fails if any member cannot be opened.
     static PartTree of(OpenedSource source) {
-        Map<String, SourceNode> beneath = source.walk((_, failure) -> {
-            throw failure;
-        });
-        return new PartTree(source.location(), source.root(), beneath, source::locate);
+        return new PartTree(source.location(), NodeTable.of(source), source::locate);
     }
 
     /// Opens one array of another dataset that has agreed with this one, and none of the others, which may be
@@ -64,14 +61,6 @@ final class PartTree {
                 array,
                 other.locate(path),
                 owner == null ? Map.of() : other.get(owner).attributes());
-    }
-
-    static String parentOf(String path) {
-        return path.substring(0, Math.max(0, path.lastIndexOf('/')));
-    }
-
-    static String nameOf(String path) {
-        return path.substring(path.lastIndexOf('/') + 1);
     }
 
     /// A path in a sentence.
@@ -110,7 +99,7 @@ final class PartTree {
         String best = null;
         for (Map.Entry<String, PartArray> entry : arrays.entrySet()) {
             String path = entry.getKey();
-            if (nameOf(path).equals(dimension)
+            if (NodeTable.nameOf(path).equals(dimension)
                     && entry.getValue().dimensions().equals(List.of(dimension))
                     && (best == null || path.length() < best.length())) {
                 best = path;
@@ -121,15 +110,6 @@ final class PartTree {
 
     /// The same tree, with each array replaced by what a function gives for it and its path.
     SourceNode map(BiFunction<String, PartArray, SourceNode> change) {
-        Map<String, Map<String, SourceNode>> children = new HashMap<>();
-        Map<String, SourceNode> changed = new HashMap<>();
-        nodes.forEach((path, node) -> {
-            SourceNode next = node instanceof SourceNode.Array
-                    ? change.apply(path, array(path))
-                    : new SourceNode.Group(node.attributes(), children.computeIfAbsent(path, _ -> new HashMap<>()));
-            (path.isEmpty() ? changed : children.computeIfAbsent(parentOf(path), _ -> new HashMap<>()))
-                    .put(nameOf(path), next);
-        });
-        return Objects.requireNonNull(changed.get(""));
+        return NodeTable.map(nodes, (path, _) -> change.apply(path, array(path)));
     }
 }

@@ -1,5 +1,6 @@
 package io.zarrjet.join;
 
+import io.zarrjet.nd.Region;
 import io.zarrjet.cf.CfDate;
 import io.zarrjet.format.json.Json;
 import io.zarrjet.io.UnsupportedFeatureException;
@@ -56,7 +57,7 @@ record Span(
             throw new UnsupportedFeatureException("a coordinate may have " + MAX_STEPS + " steps, not " + length)
                     .at(place);
         }
-        try (NdArray stored = coordinate.values().read()) {
+        try (NdArray stored = coordinate.values().select(Region.ofShape(length)).read()) {
             ElementValues labels = new ElementValues(coordinate, stored);
             List<String> names = new ArrayList<>();
             BigDecimal before = null;

@@ -1,5 +1,6 @@
 package io.zarrjet.kerchunk;
 
+import io.zarrjet.dataset.tree.NodeTable;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
 import io.zarrjet.format.json.Json;
@@ -25,13 +26,10 @@ final class TreeEntries {
 
     /// All nodes by path, the root first. One that cannot be read is a failure.
     static Map<String, SourceNode> nodesOf(OpenedSource source) {
-        Map<String, SourceNode> nodes = new LinkedHashMap<>(Map.of("", source.root()));
-        nodes.putAll(source.walk((_, failure) -> {
-            throw failure;
-        }));
+        Map<String, SourceNode> nodes = NodeTable.of(source);
         for (String path : nodes.keySet()) {
             if (!path.isEmpty()
-                    && (!Keys.isValid(path) || Keys.isReserved(path.substring(path.lastIndexOf('/') + 1)))) {
+                    && (!Keys.isValid(path) || Keys.isReserved(NodeTable.nameOf(path)))) {
                 throw new UnsupportedFeatureException("a Zarr node cannot be named " + Json.show(path))
                         .at(source.location());
             }
