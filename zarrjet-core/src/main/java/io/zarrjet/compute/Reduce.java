@@ -191,7 +191,7 @@ public final class Reduce {
     ///     empty axis; or if steps are to be grouped and no axis has dates
     public Reduced to(Aggregation aggregation) {
         StoredNumbers numbers = StoredNumbers.of(variable);
-        TimeGroups groups = part == null ? null : groups(part);
+        TimeGroups groups = part == null ? null : TimeGroups.of(variable, part, resamples, over);
         BitSet dropped = over == null ? new BitSet() : (BitSet) over.clone();
         if (groups != null) {
             dropped.clear(groups.axis());
@@ -236,34 +236,6 @@ public final class Reduce {
                 throw new IllegalArgumentException("axis " + axis + " is empty, so it has no " + aggregation);
             }
         }
-    }
-
-    /// Of several axes with dates, it takes the one that is to be reduced.
-    private TimeGroups groups(DatePart by) {
-        BitSet dated = new BitSet();
-        for (int axis = 0; axis < variable.shape().length; axis++) {
-            Coordinate coordinate = variable.coordinate(axis);
-            dated.set(axis, coordinate != null && coordinate.calendar() != null);
-        }
-        if (dated.isEmpty()) {
-            throw new IllegalArgumentException(variable.location() + " has no axis of dates, whose coordinate has units"
-                    + " such as \"hours since 2020-01-01\"; " + ReducedAxes.describe(variable));
-        }
-        if (dated.cardinality() > 1 && over != null) {
-            dated.and(over);
-        }
-        if (dated.cardinality() != 1) {
-            throw new IllegalArgumentException(variable.location()
-                    + " has several axes of dates, so name one among those to reduce over; "
-                    + ReducedAxes.describe(variable));
-        }
-        int axis = dated.nextSetBit(0);
-        Coordinate times = Objects.requireNonNull(variable.coordinate(axis));
-        int clash = variable.dimensionNames().indexOf(by.toString());
-        if (!resamples && clash >= 0 && clash != axis && (over == null || !over.get(clash))) {
-            throw new IllegalArgumentException(variable.location() + " has an axis named " + by + " already");
-        }
-        return resamples ? TimeGroups.every(by, axis, times, times.name()) : TimeGroups.by(by, axis, times);
     }
 
     /// The statistics of all values, from one pass. Chunks that an [io.zarrjet.search.ChunkIndex] can answer for are

@@ -1,5 +1,7 @@
 package io.zarrjet.compute;
 
+import java.util.Objects;
+import io.zarrjet.dataset.Variable;
 import io.zarrjet.cf.CfDate;
 import io.zarrjet.cf.TimeUnits;
 import io.zarrjet.copy.SourceNode;
@@ -45,8 +47,39 @@ final class TimeGroups {
         }
     }
 
+    /// Of several axes with dates, it takes the one that is to be reduced.
+    ///
+    /// @param resamples whether the groups are periods
+    /// @param over the axes to reduce, if any were named
+    static TimeGroups of(Variable variable, DatePart by, boolean resamples, @Nullable BitSet over) {
+        BitSet dated = new BitSet();
+        for (int axis = 0; axis < variable.shape().length; axis++) {
+            Coordinate coordinate = variable.coordinate(axis);
+            dated.set(axis, coordinate != null && coordinate.calendar() != null);
+        }
+        if (dated.isEmpty()) {
+            throw new IllegalArgumentException(variable.location() + " has no axis of dates, whose coordinate has units"
+                    + " such as \"hours since 2020-01-01\"; " + ReducedAxes.describe(variable));
+        }
+        if (dated.cardinality() > 1 && over != null) {
+            dated.and(over);
+        }
+        if (dated.cardinality() != 1) {
+            throw new IllegalArgumentException(variable.location()
+                    + " has several axes of dates, so name one among those to reduce over; "
+                    + ReducedAxes.describe(variable));
+        }
+        int axis = dated.nextSetBit(0);
+        Coordinate times = Objects.requireNonNull(variable.coordinate(axis));
+        int clash = variable.dimensionNames().indexOf(by.toString());
+        if (!resamples && clash >= 0 && clash != axis && (over == null || !over.get(clash))) {
+            throw new IllegalArgumentException(variable.location() + " has an axis named " + by + " already");
+        }
+        return resamples ? every(by, axis, times, times.name()) : by(by, axis, times);
+    }
+
     /// A group for each value of a part that occurs.
-    static TimeGroups by(DatePart part, int axis, Coordinate times) {
+    private static TimeGroups by(DatePart part, int axis, Coordinate times) {
         long[] steps = new long[Math.toIntExact(times.size())];
         TreeSet<Long> met = new TreeSet<>();
         for (int step = 0; step < steps.length; step++) {
@@ -73,7 +106,7 @@ final class TimeGroups {
     }
 
     /// A group for each year, month or day from the first to the last, labelled by its start.
-    static TimeGroups every(DatePart period, int axis, Coordinate times, String name) {
+    private static TimeGroups every(DatePart period, int axis, Coordinate times, String name) {
         long[] steps = new long[Math.toIntExact(times.size())];
         CfDate first = null;
         long lastDay = NO_DATE;
