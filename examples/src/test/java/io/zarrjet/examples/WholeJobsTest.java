@@ -115,7 +115,7 @@ class WholeJobsTest {
             files.add(write(YearMonth.of(2020, month), 270));
         }
         try (OutputStream json = Files.newOutputStream(folder.resolve("summer.json"))) {
-            assertThat(Kerchunk.writeConcatenated(files, "time", ZarrOptions.readOnly(), json))
+            assertThat(Kerchunk.writeConcatenated(List.of(folder + "/*.nc"), "time", ZarrOptions.readOnly(), json))
                     .singleElement()
                     .asString()
                     .contains("moved to one epoch");

@@ -1,5 +1,7 @@
 package io.zarrjet.kerchunk;
 
+import java.util.function.BiFunction;
+import io.zarrjet.join.Concatenation;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.Sources;
@@ -29,33 +31,35 @@ public final class Kerchunk {
     /// files have must be equal in all. Among several, a file that is one array is named by its name without the
     /// extension.
     ///
+    /// @param files paths or URLs, or patterns and lists as [Concatenation#expand] takes them
     /// @param out is flushed, and stays open
     /// @return warnings, as sentences for people
     /// @throws IllegalArgumentException if there is no file, or the files do not go together
     /// @throws io.zarrjet.io.UnsupportedFeatureException for what references cannot express
     /// @throws io.zarrjet.io.ZarrException if a file is missing or damaged
     public static List<String> write(List<String> files, ZarrOptions options, OutputStream out) throws IOException {
-        return write(files, out, json -> FileMerge.write(files, options, json));
+        return write(files, options, out, (all, json) -> FileMerge.write(all, options, json));
     }
 
     /// Writes the references of files that follow each other along a dimension, as one dataset. They are ordered
-    /// and checked as by [io.zarrjet.join.Concatenation#of]. Each variable must be packed, compressed and chunked
-    /// alike in all, and compressed chunks must not reach past the end of any file but the last.
+    /// and checked as by a [Concatenation]. Each variable must be packed, compressed and chunked alike in all, and
+    /// compressed chunks must not reach past the end of any file but the last.
     ///
     /// @see #write(List, ZarrOptions, OutputStream)
     public static List<String> writeConcatenated(
             List<String> files, String dimension, ZarrOptions options, OutputStream out) throws IOException {
-        return write(files, out, json -> FileJoin.write(files, dimension, options, json));
+        return write(files, options, out, (all, json) -> FileJoin.write(all, dimension, options, json));
     }
 
-    private static List<String> write(List<String> files, OutputStream out, Function<JsonOutput, List<String>> writer)
+    private static List<String> write(List<String> files, ZarrOptions options, OutputStream out, BiFunction<List<String>, JsonOutput, List<String>> writer)
             throws IOException {
         if (files.isEmpty()) {
             throw new IllegalArgumentException("there is no file to write references for");
         }
+        List<String> all = Concatenation.expand(files, options.store());
         try {
             JsonOutput json = new JsonOutput(out);
-            List<String> warnings = writer.apply(json);
+            List<String> warnings = writer.apply(all, json);
             json.finish();
             return warnings;
         } catch (UncheckedIOException e) {

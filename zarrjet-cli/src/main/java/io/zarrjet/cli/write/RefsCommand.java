@@ -37,7 +37,7 @@ public final class RefsCommand implements Command {
         }
         List<String> warnings = new ArrayList<>();
         ZarrOptions options = call.options();
-        List<String> files = Concatenation.expand(call.operands(), options.store());
+        List<String> files = call.operands();
         OutputFile.write(
                 call,
                 false,
