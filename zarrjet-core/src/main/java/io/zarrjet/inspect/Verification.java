@@ -48,8 +48,14 @@ public final class Verification {
         private final long chunks;
         private final long problems;
         private final long repaired;
+ private final List<String> warnings;
 
-        private Summary(long arrays, long chunks, long problems, long repaired) {
+ private Summary(long arrays, long chunks, long problems, long repaired) {
+ this(arrays, chunks, problems, repaired, List.of());
+ }
+
+ private Summary(long arrays, long chunks, long problems, long repaired, List<String> warnings) {
+ this.warnings = warnings;
             this.arrays = arrays;
             this.chunks = chunks;
             this.problems = problems;
@@ -74,6 +80,12 @@ public final class Verification {
         /// The findings that were put right.
         public long repaired() {
             return repaired;
+        }
+
+        /// The [OpenedSource#warnings] of a location: what may be amiss although it reads, such as planes that were
+        /// never recorded.
+        public List<String> warnings() {
+            return warnings;
         }
 
         @Override
@@ -147,7 +159,8 @@ public final class Verification {
                 return new Summary(0, 0, problems, repaired);
             }
             ZarrNode root = source.root().zarr();
-            return root != null ? run(root) : run(source);
+            Summary found = root != null ? run(root) : run(source);
+ return new Summary(found.arrays, found.chunks, found.problems, found.repaired, source.warnings());
         }
     }
 

@@ -1,5 +1,6 @@
 package io.zarrjet.tiff;
 
+import io.zarrjet.inspect.Verification;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zarrjet.ZarrOptions;
@@ -98,6 +99,7 @@ class TiffLossesTest {
                 "zoom | z1.tif: its pixels have another size"
             })
     void doubtsAboutTheArrayReachEveryReader(String name, String words) {
+        assertThat(Verification.check(folder + "/" + name, ZarrOptions.readOnly(), _ -> {}, (_, _) -> {}).warnings()).singleElement().asString().contains(name, words);
         try (Variable variable = Variable.open(folder + "/" + name)) {
             assertThat(variable.warnings()).singleElement().asString().contains(name, words);
         }

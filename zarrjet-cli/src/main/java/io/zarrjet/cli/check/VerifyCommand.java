@@ -45,6 +45,7 @@ public final class VerifyCommand implements Command {
                     ? Verification.repair(call.operand(0), call.options(), print, progress)
                     : Verification.check(call.operand(0), call.options(), print, progress);
         }
+        call.warn(summary.warnings());
         call.println("Decoded " + QuantityText.counted(summary.chunks(), "chunk") + " of "
                 + QuantityText.counted(summary.arrays(), "array") + ": "
                 + QuantityText.counted(summary.problems(), "problem")
