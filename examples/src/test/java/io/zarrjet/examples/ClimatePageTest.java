@@ -31,6 +31,7 @@ class ClimatePageTest {
             assert (series.time.values == summer.time.values).all()
             np.testing.assert_allclose(series.iloc[:, -1], summer, 1e-6)
             xr.testing.assert_allclose(xr.open_zarr("mean.zarr", chunks=None, consolidated=False).t2m, year.mean("time"))
+            xr.testing.assert_allclose(xr.open_zarr("months.zarr", chunks=None).t2m, year.groupby("time.month").mean())
             world = year.weighted(np.cos(np.radians(year.lat))).mean(["lat", "lon"]).resample(time="MS").mean()
             np.testing.assert_allclose(pd.read_csv("global.csv").iloc[:, -1], world, 1e-6)
             """;
@@ -42,7 +43,7 @@ class ClimatePageTest {
         Python.run("xarray", ENTER + Page.inPlace(page.blocks("python")), folder);
         String program =
                 "import module java.base; import io.zarrjet.*; import io.zarrjet.copy.*; import io.zarrjet.join.*;"
-                        + " import io.zarrjet.nd.*; import io.zarrjet.store.*; void main() {"
+                        + " import io.zarrjet.nd.*; import io.zarrjet.dataset.*; void main() {"
                         + Page.inPlace(join.blocks("java")) + "}";
 
         try (LoopbackServer server = LoopbackServer.serving(folder);
@@ -51,7 +52,7 @@ class ClimatePageTest {
             shell.run("exec 2>warnings.txt" + Page.inPlace(page.blocks("bash")));
             shell.run("exec 2>more.txt" + Page.inPlace(join.blocks("bash")).replace("era.zarr", "other.zarr"));
             assertTranscriptsHold(shell);
-            assertThat(JavaExample.run(session, program)).isEqualToIgnoringNewLines("366");
+            assertThat(JavaExample.run(session, program).lines()).containsExactly("366", "31 steps added");
         }
 
         assertThat(Files.readString(folder.resolve("warnings.txt")).lines())
@@ -62,6 +63,7 @@ class ClimatePageTest {
         assertThat(Files.readString(folder.resolve("munich.csv")))
                 .startsWith(page.blocks("csv").getFirst().text());
         assertThat(folder.resolve("mean.png")).isNotEmptyFile();
+        Climatology.main(new String[] {folder + "/downloads/*.nc", "t2m", folder + "/months.zarr"});
         Python.run("xarray", ENTER + CHECK, folder);
     }
 

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 class DocsTest {
     private static final String IMPORTS = "import module java.base; import io.zarrjet.*; import io.zarrjet.codec.*;"
             + " import io.zarrjet.codec.Codec; import io.zarrjet.copy.*; import io.zarrjet.imglib2.*;"
-            + " import io.zarrjet.compute.*; import io.zarrjet.image.*;"
+            + " import io.zarrjet.compute.*; import io.zarrjet.dataset.*; import io.zarrjet.image.*;"
             + " import io.zarrjet.inspect.*; import io.zarrjet.io.*; import io.zarrjet.nd.*; import io.zarrjet.npy.*;"
             + " import io.zarrjet.openpmd.*; import io.zarrjet.search.*; import io.zarrjet.store.*; import net.imglib2.RandomAccessibleInterval;"
             + " import net.imglib2.type.numeric.integer.*; import net.imglib2.view.Views; ";
@@ -112,8 +112,8 @@ class DocsTest {
     @Test
     void aSeriesIsSelectedByCoordinateAndDecoded() throws Exception {
         Samples.writeAll(folder);
-        String program = "import io.zarrjet.dataset.*; " + IMPORTS + "void main() {" + javaIn("docs/datasets.md") + "}";
-        assertThat(run(program).strip()).isEqualTo("2020-06-29T00:00:00 272.5");
+        assertThat(runFragments(javaIn("docs/datasets.md")).lines()).containsExactly("2020-06-29T00:00:00 272.5", "84");
+        assertThat(array("months.zarr/t2m").read().toDoubleArray()).containsOnly(272.5);
     }
 
     @Test

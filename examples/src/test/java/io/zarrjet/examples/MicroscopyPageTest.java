@@ -20,6 +20,7 @@ class MicroscopyPageTest {
     private static final String CHECK = """
             import numpy as np, tifffile, zarr
             light = np.stack([tifffile.imread(f"planes/z{z}.tif") for z in range(40)])
+            assert np.array_equal(zarr.open_array("max.ome.zarr/0", mode="r")[...], light.max(0))
             image = zarr.open_group("cells.ome.zarr", mode="r")
             labels = image["labels/nuclei"]
             assert image["labels"].attrs["ome"]["labels"] == ["nuclei"]
@@ -52,6 +53,8 @@ class MicroscopyPageTest {
                     .contains("micrometer");
         }
 
+        StackProjection.main(
+                new String[] {folder + "/planes", "2", "0.5", folder + "/stack.ome.zarr", folder + "/max.ome.zarr"});
         String table = Python.run("xarray", enter + "\n" + CHECK, folder);
         assertThat(Files.readString(Path.of("..", page.name()))).contains("---|\n" + table + "\n\n");
         assertThat(folder.resolve("projection.png")).isNotEmptyFile();

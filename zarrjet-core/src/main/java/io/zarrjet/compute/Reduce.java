@@ -4,7 +4,6 @@ import io.zarrjet.BlockWalk;
 import io.zarrjet.ProgressListener;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.copy.SourceNode;
-import io.zarrjet.dataset.Coordinate;
 import io.zarrjet.dataset.Variable;
 import io.zarrjet.index.IndexAudit;
 import io.zarrjet.index.IndexedTally;

@@ -1,8 +1,6 @@
 package io.zarrjet.compute;
 
 import io.zarrjet.ProgressListener;
-import io.zarrjet.ZarrArray;
-import io.zarrjet.compute.share.BlockCuts;
 import io.zarrjet.compute.share.PartialResult;
 import io.zarrjet.compute.share.SharedReduction;
 import io.zarrjet.io.ZarrException;
@@ -14,7 +12,6 @@ import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.BlockGrid;
 import io.zarrjet.nd.select.Regions;
 import io.zarrjet.nd.select.Resolved;
-import io.zarrjet.nd.source.SourceChecks;
 import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.nd.strided.View;
 import io.zarrjet.tally.Tallies;

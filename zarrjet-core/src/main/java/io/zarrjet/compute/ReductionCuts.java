@@ -1,30 +1,16 @@
 package io.zarrjet.compute;
 
-import io.zarrjet.ProgressListener;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.compute.share.BlockCuts;
-import io.zarrjet.compute.share.PartialResult;
-import io.zarrjet.compute.share.SharedReduction;
-import io.zarrjet.io.ZarrException;
-import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.nd.ArraySource;
-import io.zarrjet.nd.DataType;
-import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.BlockGrid;
 import io.zarrjet.nd.select.Regions;
-import io.zarrjet.nd.select.Resolved;
 import io.zarrjet.nd.source.SourceChecks;
 import io.zarrjet.nd.strided.Shapes;
-import io.zarrjet.nd.strided.View;
-import io.zarrjet.tally.Tallies;
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import io.zarrjet.tally.TallyForm;
+import java.util.Arrays;
+import java.util.List;
 
 /// Where a reduction is cut, so that each block of its source is decoded once: its result into *tiles* that fit in
 /// memory, and the elements behind a tile into *shares* for other machines, or *slabs* for one walk.

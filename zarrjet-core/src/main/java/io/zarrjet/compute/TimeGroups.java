@@ -1,11 +1,10 @@
 package io.zarrjet.compute;
 
-import java.util.Objects;
-import io.zarrjet.dataset.Variable;
 import io.zarrjet.cf.CfDate;
 import io.zarrjet.cf.TimeUnits;
 import io.zarrjet.copy.SourceNode;
 import io.zarrjet.dataset.Coordinate;
+import io.zarrjet.dataset.Variable;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.nd.NdArray;
 import java.util.ArrayList;
@@ -14,6 +13,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package io.zarrjet.dataset;
 
-import io.zarrjet.dataset.tree.NodeTable;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.cf.Packing;
 import io.zarrjet.copy.Derivation;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
+import io.zarrjet.dataset.tree.NodeTable;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
@@ -13,12 +13,10 @@ import io.zarrjet.nd.source.CastSource;
 import io.zarrjet.nd.strided.NumberCast;
 import io.zarrjet.nd.strided.View;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +39,10 @@ final class TreeCast {
         SourceNode root = NodeTable.map(nodes, (path, array) -> {
             String name = NodeTable.nameOf(path);
             Variable variable = Variable.of(array, source.locate(path));
-            boolean chosen = path.isEmpty() || (isData(variable) && !placing.contains(name) && !variable.dimensionNames().contains(name));
+            boolean chosen = path.isEmpty()
+                    || (isData(variable)
+                            && !placing.contains(name)
+                            && !variable.dimensionNames().contains(name));
             any |= chosen;
             return chosen ? cast(variable) : array;
         });

@@ -1,10 +1,10 @@
 package io.zarrjet.dataset;
 
-import io.zarrjet.dataset.tree.NodeTable;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.Derivation;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
+import io.zarrjet.dataset.tree.NodeTable;
 import io.zarrjet.io.StoreException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.nd.Index;

@@ -1,8 +1,8 @@
 package io.zarrjet.dataset;
 
-import io.zarrjet.dataset.tree.NodeTable;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
+import io.zarrjet.dataset.tree.NodeTable;
 import io.zarrjet.format.json.Json;
 import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.store.key.Keys;

@@ -48,14 +48,14 @@ public final class Verification {
         private final long chunks;
         private final long problems;
         private final long repaired;
- private final List<String> warnings;
+        private final List<String> warnings;
 
- private Summary(long arrays, long chunks, long problems, long repaired) {
- this(arrays, chunks, problems, repaired, List.of());
- }
+        private Summary(long arrays, long chunks, long problems, long repaired) {
+            this(arrays, chunks, problems, repaired, List.of());
+        }
 
- private Summary(long arrays, long chunks, long problems, long repaired, List<String> warnings) {
- this.warnings = warnings;
+        private Summary(long arrays, long chunks, long problems, long repaired, List<String> warnings) {
+            this.warnings = warnings;
             this.arrays = arrays;
             this.chunks = chunks;
             this.problems = problems;
@@ -160,7 +160,7 @@ public final class Verification {
             }
             ZarrNode root = source.root().zarr();
             Summary found = root != null ? run(root) : run(source);
- return new Summary(found.arrays, found.chunks, found.problems, found.repaired, source.warnings());
+            return new Summary(found.arrays, found.chunks, found.problems, found.repaired, source.warnings());
         }
     }
 

@@ -88,8 +88,7 @@ public final class DatasetAppend {
         Map<String, SourceNode> nodes = new LinkedHashMap<>(Map.of("", SourceNode.of(destination)));
         destination.walk().forEach((path, node) -> nodes.put(path, SourceNode.of(node)));
         String prefix = Keys.prefixOf(destination.path());
-        return new PartTree(
-                destination.location(), nodes, path -> store.locate(prefix + path));
+        return new PartTree(destination.location(), nodes, path -> store.locate(prefix + path));
     }
 
     /// The index of the first new step.

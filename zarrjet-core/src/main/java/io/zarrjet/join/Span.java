@@ -1,11 +1,11 @@
 package io.zarrjet.join;
 
-import io.zarrjet.nd.Region;
 import io.zarrjet.cf.CfDate;
 import io.zarrjet.format.json.Json;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.nd.NdArray;
+import io.zarrjet.nd.Region;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;

@@ -1,16 +1,15 @@
 package io.zarrjet.kerchunk;
 
-import java.util.function.BiFunction;
-import io.zarrjet.join.Concatenation;
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.Sources;
 import io.zarrjet.io.UnsupportedFeatureException;
+import io.zarrjet.join.Concatenation;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /// Makes HDF5, netCDF and TIFF files one Zarr v2 without copying them, by writing where their chunks lie. The
 /// result is kerchunk's JSON, which [io.zarrjet.copy.Sources#open] and Python's fsspec read.
@@ -51,7 +50,11 @@ public final class Kerchunk {
         return write(files, options, out, (all, json) -> FileJoin.write(all, dimension, options, json));
     }
 
-    private static List<String> write(List<String> files, ZarrOptions options, OutputStream out, BiFunction<List<String>, JsonOutput, List<String>> writer)
+    private static List<String> write(
+            List<String> files,
+            ZarrOptions options,
+            OutputStream out,
+            BiFunction<List<String>, JsonOutput, List<String>> writer)
             throws IOException {
         if (files.isEmpty()) {
             throw new IllegalArgumentException("there is no file to write references for");

@@ -1,8 +1,8 @@
 package io.zarrjet.kerchunk;
 
-import io.zarrjet.dataset.tree.NodeTable;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.SourceNode;
+import io.zarrjet.dataset.tree.NodeTable;
 import io.zarrjet.format.json.Json;
 import io.zarrjet.format.metadata.NodeDocuments;
 import io.zarrjet.io.UnsupportedFeatureException;
@@ -10,7 +10,6 @@ import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.store.key.Keys;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 
@@ -28,8 +27,7 @@ final class TreeEntries {
     static Map<String, SourceNode> nodesOf(OpenedSource source) {
         Map<String, SourceNode> nodes = NodeTable.of(source);
         for (String path : nodes.keySet()) {
-            if (!path.isEmpty()
-                    && (!Keys.isValid(path) || Keys.isReserved(NodeTable.nameOf(path)))) {
+            if (!path.isEmpty() && (!Keys.isValid(path) || Keys.isReserved(NodeTable.nameOf(path)))) {
                 throw new UnsupportedFeatureException("a Zarr node cannot be named " + Json.show(path))
                         .at(source.location());
             }

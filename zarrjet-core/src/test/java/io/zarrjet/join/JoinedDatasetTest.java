@@ -32,11 +32,18 @@ class JoinedDatasetTest {
     void aPatternOpensAsOneDatasetWhoseVariablesKnowOfItsGap() {
         Months.write(folder.resolve("a.zarr"), 6, 2, false, 3).close();
         Months.write(folder.resolve("b.zarr"), 0, 4, false, 3).close();
-        try (Dataset all = Dataset.open(Concatenation.of(folder + "/*.zarr", "time").recipe())) {
-            Variable t2m = all.variable("t2m").select("time=2020-01-04:2020-01-07,lat=10").decoded();
+        try (Dataset all =
+                Dataset.open(Concatenation.of(folder + "/*.zarr", "time").recipe())) {
+            Variable t2m = all.variable("t2m")
+                    .select("time=2020-01-04:2020-01-07,lat=10")
+                    .decoded();
             assertThat(all.dimensions()).isEqualTo(Map.of("time", 6L, "lat", 2L, "side", 2L));
             assertThat(t2m.values().read().toDoubleArray()).containsExactly(273, 276);
-            assertThat(t2m.warnings()).isEqualTo(all.warnings()).singleElement().asString().contains("has a gap");
+            assertThat(t2m.warnings())
+                    .isEqualTo(all.warnings())
+                    .singleElement()
+                    .asString()
+                    .contains("has a gap");
         }
         assertThatThrownBy(() -> Dataset.open(SourceRecipe.of(folder + "/a.zarr/t2m")))
                 .isInstanceOf(NodeNotFoundException.class)
@@ -46,7 +53,12 @@ class JoinedDatasetTest {
     @Test
     void aVariableIsSearchedAsStoredUnlessItIsDecoded() {
         try (ZarrGroup group = Months.write(folder.resolve("a"), 0, 2, false, 3)) {
-            Months.add(group, "seen", NdArray.of(new long[] {Long.MIN_VALUE, 5}), Map.of("units", "days since 2020-01-01"), "time");
+            Months.add(
+                    group,
+                    "seen",
+                    NdArray.of(new long[] {Long.MIN_VALUE, 5}),
+                    Map.of("units", "days since 2020-01-01"),
+                    "time");
         }
         try (Dataset dataset = Dataset.open(folder + "/a")) {
             Variable t2m = dataset.variable("t2m");

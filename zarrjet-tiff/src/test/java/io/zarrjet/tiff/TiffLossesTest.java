@@ -1,6 +1,5 @@
 package io.zarrjet.tiff;
 
-import io.zarrjet.inspect.Verification;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zarrjet.ZarrOptions;
@@ -12,6 +11,7 @@ import io.zarrjet.copy.SourceRecipe;
 import io.zarrjet.copy.Sources;
 import io.zarrjet.copy.ZarrCopy;
 import io.zarrjet.dataset.Variable;
+import io.zarrjet.inspect.Verification;
 import io.zarrjet.join.Concatenation;
 import io.zarrjet.kerchunk.Kerchunk;
 import io.zarrjet.testing.Python;
@@ -99,7 +99,11 @@ class TiffLossesTest {
                 "zoom | z1.tif: its pixels have another size"
             })
     void doubtsAboutTheArrayReachEveryReader(String name, String words) {
-        assertThat(Verification.check(folder + "/" + name, ZarrOptions.readOnly(), _ -> {}, (_, _) -> {}).warnings()).singleElement().asString().contains(name, words);
+        assertThat(Verification.check(folder + "/" + name, ZarrOptions.readOnly(), _ -> {}, (_, _) -> {})
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains(name, words);
         try (Variable variable = Variable.open(folder + "/" + name)) {
             assertThat(variable.warnings()).singleElement().asString().contains(name, words);
         }

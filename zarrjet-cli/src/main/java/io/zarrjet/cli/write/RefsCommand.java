@@ -8,7 +8,6 @@ import io.zarrjet.cli.output.OutputFile;
 import io.zarrjet.cli.syntax.JoinFlags;
 import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.syntax.Syntax;
-import io.zarrjet.join.Concatenation;
 import io.zarrjet.kerchunk.Kerchunk;
 import java.io.IOException;
 import java.util.ArrayList;

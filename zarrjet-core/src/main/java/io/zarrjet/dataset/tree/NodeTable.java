@@ -22,14 +22,16 @@ public final class NodeTable {
     }
 
     /// The root of the same tree, with each array replaced by what a function gives for its path and for it.
-    public static SourceNode map(Map<String, SourceNode> nodes, BiFunction<String, SourceNode.Array, SourceNode> change) {
+    public static SourceNode map(
+            Map<String, SourceNode> nodes, BiFunction<String, SourceNode.Array, SourceNode> change) {
         Map<String, Map<String, SourceNode>> children = new HashMap<>();
         Map<String, SourceNode> top = new HashMap<>();
         nodes.forEach((path, node) -> {
             SourceNode next = node instanceof SourceNode.Array array
                     ? change.apply(path, array)
                     : new SourceNode.Group(node.attributes(), children.computeIfAbsent(path, _ -> new HashMap<>()));
-            (path.isEmpty() ? top : children.computeIfAbsent(parentOf(path), _ -> new HashMap<>())).put(nameOf(path), next);
+            (path.isEmpty() ? top : children.computeIfAbsent(parentOf(path), _ -> new HashMap<>()))
+                    .put(nameOf(path), next);
         });
         return Objects.requireNonNull(top.get(""));
     }
