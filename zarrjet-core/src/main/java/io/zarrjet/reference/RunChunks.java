@@ -14,6 +14,9 @@ public final class RunChunks implements ChunkReferences {
     /// How much larger or smaller than the usual size a slab may be made, so that it divides its run.
     private static final int LEEWAY = 16;
 
+    /// Bounds the search for a larger slab. A run of so many has terabytes, but a damaged header may claim any.
+    private static final long MAX_PARTS = 1 << 20;
+
     private final long[] shape;
     private final long[] outer;
     private final long[] chunkShape;
@@ -39,7 +42,9 @@ public final class RunChunks implements ChunkReferences {
                 return size;
             }
         }
-        for (long parts = extent / wanted; parts > 0 && extent / parts <= wanted * LEEWAY; parts--) {
+        for (long parts = Math.min(extent / wanted, MAX_PARTS);
+                parts > 0 && extent / parts <= wanted * LEEWAY;
+                parts--) {
             if (extent % parts == 0) {
                 return extent / parts;
             }

@@ -17,6 +17,7 @@ final class NbitDecoder implements FilterDecoder {
     private static final int ARRAY = 2;
     private static final int RECORD = 3;
     private static final int MAX_DEPTH = 64;
+    private static final String MISFIT = "a part of its type does not fit the whole";
 
     private final int[] settings;
     private int next = 3;
@@ -41,6 +42,7 @@ final class NbitDecoder implements FilterDecoder {
             case NUMBER -> number(size, settings[next++] == 1, settings[next++], settings[next++]);
             case ARRAY -> {
                 Part item = part(depth + 1);
+                check(size % item.size == 0, MISFIT);
                 yield (in, out, at) -> {
                     for (long offset = 0; offset < size; offset += item.size) {
                         item.unpacker.unpack(in, out, at + offset);
@@ -49,10 +51,13 @@ final class NbitDecoder implements FilterDecoder {
             }
             case RECORD -> {
                 List<Unpacker> members = new ArrayList<>();
+                long total = 0;
                 for (int left = settings[next++]; left > 0; left--) {
                     int offset = settings[next++];
-                    Unpacker member = part(depth + 1).unpacker;
-                    members.add((in, out, at) -> member.unpack(in, out, at + offset));
+                    Part member = part(depth + 1);
+                    total += member.size;
+                    check(offset >= 0 && offset <= size - member.size && total <= size, MISFIT);
+                    members.add((in, out, at) -> member.unpacker.unpack(in, out, at + offset));
                 }
                 yield (in, out, at) -> members.forEach(member -> member.unpack(in, out, at));
             }

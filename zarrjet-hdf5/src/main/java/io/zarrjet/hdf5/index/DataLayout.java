@@ -63,7 +63,11 @@ public sealed interface DataLayout {
     private static Chunked indexed(FieldReader message) {
         int flags = message.u8();
         long[] shape = extents(message, message.u8(), message.u8());
-        IndexKind kind = IndexKind.values()[message.u8()];
+        int number = message.u8();
+        if (number >= IndexKind.values().length) {
+            throw AddressSpace.unsupported("a chunk index of kind " + number);
+        }
+        IndexKind kind = IndexKind.values()[number];
         boolean filteredSingle = kind == IndexKind.SINGLE_CHUNK && (flags & 2) != 0;
         long size = filteredSingle ? message.length() : 0;
         long mask = filteredSingle ? message.u32() : 0;

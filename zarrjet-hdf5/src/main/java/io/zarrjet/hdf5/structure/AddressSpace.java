@@ -66,7 +66,9 @@ public final class AddressSpace {
     public static <T extends @Nullable Object> T parse(Supplier<T> parser) {
         try {
             return parser.get();
-        } catch (ArithmeticException | IllegalArgumentException | IndexOutOfBoundsException e) {
+        } catch (ArithmeticException e) {
+            throw new CorruptDataException("damaged HDF5 structure: its sizes overflow", e);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new CorruptDataException("damaged HDF5 structure: " + e.getMessage(), e);
         }
     }

@@ -12,8 +12,17 @@ public final class GlobalHeap {
     private final AddressSpace space;
     private final LinkedHashMap<Long, Map<Integer, FieldReader>> kept = new LinkedHashMap<>(16, 0.75f, true);
 
+    private long bytesLeft = Long.MAX_VALUE;
+
     public GlobalHeap(AddressSpace space) {
         this.space = space;
+    }
+
+    /// For elements that each have items of their own, which together cannot be larger than the file.
+    public static GlobalHeap unshared(AddressSpace space) {
+        GlobalHeap heap = new GlobalHeap(space);
+        heap.bytesLeft = space.file().size();
+        return heap;
     }
 
     public AddressSpace space() {
@@ -23,7 +32,12 @@ public final class GlobalHeap {
     /// The items of an element of variable length, which is a count and then an id as for [#get].
     public FieldReader items(FieldReader element, int itemSize) {
         long size = element.u32() * itemSize;
-        return size == 0 ? element.part(0) : get(element).part(size);
+        FieldReader items = size == 0 ? element.part(0) : get(element).part(size);
+        bytesLeft -= size;
+        if (bytesLeft < 0) {
+            throw new CorruptDataException("elements of variable length claim more bytes than the file has");
+        }
+        return items;
     }
 
     /// @param id a collection's address, and a number in it

@@ -30,7 +30,7 @@ public final class AttributeMessages {
 
     private AttributeMessages(AddressSpace space) {
         this.space = space;
-        heap = new GlobalHeap(space);
+        heap = GlobalHeap.unshared(space);
     }
 
     /// Those in the header and those in a heap of their own, sorted by name.

@@ -17,6 +17,7 @@ import java.util.TreeSet;
 /// The type that stands for an HDF5 type, and the way from stored bytes to its elements.
 public final class ElementConversion {
     private static final int TEXTS_AT_ONCE = 64;
+    private static final int MAX_FIELDS = 1 << 18;
 
     private final int storedSize;
     private final long textLength;
@@ -26,7 +27,10 @@ public final class ElementConversion {
     private final DataType type;
 
     /// A field at `from` in a stored element, and at `to` in one in memory.
-    private record Placed(FieldConversion field, int from, int to) {}
+    ///
+    /// @param count how often it repeats, as the items of an array do
+    /// @param stride the stored bytes of each item
+    private record Placed(FieldConversion field, int from, int to, int count, int stride) {}
 
     /// @param textLength the room for each variable-length text in a record: see [#longestText]
     /// @throws io.zarrjet.io.UnsupportedFeatureException if no type fits
@@ -66,7 +70,10 @@ public final class ElementConversion {
     }
 
     private DataType add(FieldConversion field, int from, int to) {
-        fields.add(new Placed(field, from, to));
+        if (fields.size() == MAX_FIELDS) {
+            throw TypeMessage.unsupported("a record of over " + MAX_FIELDS + " fields");
+        }
+        fields.add(new Placed(field, from, to, 1, 0));
         return field.type();
     }
 
@@ -80,11 +87,9 @@ public final class ElementConversion {
                 item = array.item();
                 shape = array.shape();
             }
-            DataType itemType = DataType.UINT8;
-            for (int at = 0; at < member.type().size(); at += item.size()) {
-                itemType = plan(item, from + member.offset() + at, next);
-                next = Math.addExact(next, itemType.itemSize());
-            }
+            int count = member.type().size() / item.size();
+            DataType itemType = planItems(item, count, from + member.offset(), next);
+            next = Math.toIntExact(next + (long) count * itemType.itemSize());
             members.add(new DataType.Field(
                     member.name(), itemType, Arrays.stream(shape).boxed().toList()));
         }
@@ -95,6 +100,18 @@ public final class ElementConversion {
             }
         }
         return DataType.struct(members);
+    }
+
+    private DataType planItems(Hdf5Type item, int count, int from, int to) {
+        DataType itemType = plan(item, from, to);
+        if (item instanceof Hdf5Type.Compound || item instanceof Hdf5Type.VariableText) {
+            for (int i = 1; i < count; i++) {
+                plan(item, from + i * item.size(), Math.toIntExact(to + (long) i * itemType.itemSize()));
+            }
+        } else {
+            fields.add(new Placed(fields.removeLast().field, from, to, count, item.size()));
+        }
+        return itemType;
     }
 
     public DataType type() {
@@ -183,10 +200,13 @@ public final class ElementConversion {
                 long from = i * storedSize + placed.from;
                 long to = i * type.itemSize() + placed.to;
                 FieldConversion.Step step = placed.field.step();
+                long size = placed.field.type().itemSize();
                 if (step == null) {
-                    MemorySegment.copy(in, from, out, to, placed.field.type().itemSize());
+                    MemorySegment.copy(in, from, out, to, placed.count * size);
                 } else {
-                    step.apply(in, from, out, to, heap);
+                    for (long item = 0; item < placed.count; item++) {
+                        step.apply(in, from + item * placed.stride, out, to + item * size, heap);
+                    }
                 }
             }
         }

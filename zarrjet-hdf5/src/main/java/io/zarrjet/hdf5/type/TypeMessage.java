@@ -15,6 +15,9 @@ import java.util.Map;
 public final class TypeMessage {
     private static final int MAX_DEPTH = 32;
 
+    /// A count, the shortest address of a heap, and a number in that.
+    private static final int MIN_VARIABLE_SIZE = 10;
+
     private final FieldReader in;
     private final int depth;
     private final int version;
@@ -62,7 +65,13 @@ public final class TypeMessage {
                 yield new Hdf5Type.FloatingPoint(
                         size, bigEndian, flags >> 8 & 0xff, in.skip(4).u8(), in.u8(), in.u8(), in.u8(), in.u32());
             }
-            case 3 -> new Hdf5Type.FixedText(size, Hdf5Type.Padding.values()[flags & 0xf]);
+            case 3 -> {
+                int padding = flags & 0xf;
+                if (padding >= Hdf5Type.Padding.values().length) {
+                    throw unsupported("text with the padding " + padding);
+                }
+                yield new Hdf5Type.FixedText(size, Hdf5Type.Padding.values()[padding]);
+            }
             case 5 -> {
                 in.skip(flags & 0xff);
                 yield new Hdf5Type.Opaque(size);
@@ -76,6 +85,9 @@ public final class TypeMessage {
             }
             case 8 -> enumeration();
             case 9 -> {
+                if (size < MIN_VARIABLE_SIZE) {
+                    throw unsupported("elements of variable length in " + size + " bytes");
+                }
                 Hdf5Type item = inner();
                 yield (flags & 0xf) == 1 ? new Hdf5Type.VariableText(size) : new Hdf5Type.Sequence(size, item);
             }
@@ -130,6 +142,9 @@ public final class TypeMessage {
 
     private Hdf5Type enumeration() {
         Hdf5Type base = inner();
+        if (!(base instanceof Hdf5Type.FixedPoint)) {
+            throw unsupported("an enumeration of other than integers");
+        }
         List<String> names = new ArrayList<>();
         for (int i = 0; i < (flags & 0xffff); i++) {
             names.add(name());

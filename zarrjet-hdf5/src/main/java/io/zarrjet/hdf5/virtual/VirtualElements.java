@@ -3,6 +3,7 @@ package io.zarrjet.hdf5.virtual;
 import io.zarrjet.hdf5.structure.AddressSpace;
 import io.zarrjet.hdf5.structure.FieldReader;
 import io.zarrjet.hdf5.structure.GlobalHeap;
+import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
@@ -76,7 +77,15 @@ public final class VirtualElements {
     }
 
     private static String name(FieldReader in, boolean shared, List<String> earlier) {
-        return shared ? earlier.get(Math.toIntExact(in.length())) : in.name(1);
+        if (!shared) {
+            return in.name(1);
+        }
+        long mapping = in.length();
+        if (mapping < 0 || mapping >= earlier.size()) {
+            throw new CorruptDataException(
+                    "a virtual dataset takes a name from its mapping " + mapping + ", which is no earlier one");
+        }
+        return earlier.get((int) mapping);
     }
 
     private synchronized SourceMapping bind(Entry entry) {
