@@ -51,6 +51,15 @@ class FaultyTiffTest {
         assertRefused(new SmallTiff(1).tag(256, 0), "IMAGE_WIDTH) is 0");
         assertRefused(new SmallTiff(1).tag(257, 9).tag(278, 1), "needs 9 strips or tiles, but lists 1");
         assertRefused(new SmallTiff(1).tag(259, 8).tag(256, 1 << 30).tag(257, 1 << 30), "limit of 2 GiB");
+        assertRefused(
+                new SmallTiff(1)
+                        .tag(322, 1 << 30)
+                        .tag(323, 1 << 30)
+                        .tag(258, 128)
+                        .tag(339, 6)
+                        .tag(273, 0)
+                        .tag(279, 0),
+                "1073741824");
     }
 
     @Test
@@ -81,6 +90,7 @@ class FaultyTiffTest {
             assertThat(server.requests()).isEmpty();
         }
         assertRefused(ome("", "<TiffData>"), "OME-XML is invalid");
+        assertRefused(ome("<!DOCTYPE OME [\u0001]>", ""), "DOCTYPE");
     }
 
     @Test

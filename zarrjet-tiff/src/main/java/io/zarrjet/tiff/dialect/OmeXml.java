@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.MissingResourceException;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
@@ -91,6 +92,9 @@ final class OmeXml {
         } catch (XMLStreamException e) {
             throw invalid(String.valueOf(e.getMessage()).replaceAll("\\s+", " "))
                     .at(location);
+        } catch (MissingResourceException _) {
+            // The JDK lacks the message for a forbidden character in a document type.
+            throw hasDoctype().at(location);
         } catch (ZarrException e) {
             throw e.at(location);
         }
@@ -98,6 +102,10 @@ final class OmeXml {
 
     static ZarrException invalid(String problem) {
         return new InvalidMetadataException("the OME-XML is invalid: " + problem);
+    }
+
+    private static ZarrException hasDoctype() {
+        return invalid("it has a DOCTYPE, which could bring in other files");
     }
 
     private void readRoot() throws XMLStreamException {
@@ -210,7 +218,7 @@ final class OmeXml {
         while (true) {
             int event = reader.next();
             if (event == XMLStreamConstants.DTD) {
-                throw invalid("it has a DOCTYPE, which could bring in other files");
+                throw hasDoctype();
             }
             if (event == XMLStreamConstants.START_ELEMENT || event == XMLStreamConstants.END_ELEMENT) {
                 return event == XMLStreamConstants.START_ELEMENT;
