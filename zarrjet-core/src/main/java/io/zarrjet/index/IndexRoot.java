@@ -67,6 +67,11 @@ record IndexRoot(IndexLayout layout, long[] shape, NavigableMap<long[], PageOutl
         NavigableMap<long[], PageOutline> pages = new TreeMap<>(Arrays::compare);
         while (body.hasRemaining()) {
             long[] page = longs(body, layout.pageShape.length);
+            for (int axis = 0; axis < page.length; axis++) {
+                if (page[axis] < 0 || page[axis] >= Long.MAX_VALUE / layout.pageShape[axis]) {
+                    throw IndexFiles.malformed(layout.array, key(layout.array));
+                }
+            }
             pages.put(page, new PageOutline(body.getLong(), ValueBounds.read(body, body.position(), layout.ordinals)));
             body.position(body.position() + ValueBounds.BYTES);
         }

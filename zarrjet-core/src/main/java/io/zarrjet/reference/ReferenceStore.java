@@ -68,7 +68,11 @@ public final class ReferenceStore extends ReadOnlyStore {
         if (targets != null) {
             targets.checkOpen();
         }
-        return references.find(Keys.check(key));
+        try {
+            return references.find(Keys.check(key));
+        } catch (ZarrException e) {
+            throw e.at(locate(key));
+        }
     }
 
     @Override
@@ -94,7 +98,8 @@ public final class ReferenceStore extends ReadOnlyStore {
     @Override
     public Stream<Entry> list(String prefix, boolean recursive) {
         Keys.checkPrefix(prefix);
-        Stream<Map.Entry<String, Reference>> found = recursive ? references.list(prefix) : references.listTop(prefix);
+        Stream<Map.Entry<String, Reference>> found = LazyStreams.failingAt(
+                locate(prefix), () -> recursive ? references.list(prefix) : references.listTop(prefix));
         Stream<Entry> entries = targets != null && traits.isRemote()
                 ? found.gather(Gatherers.windowFixed(traits.concurrency())).flatMap(this::entries)
                 : found.map(this::entry);

@@ -34,6 +34,9 @@ import java.util.zip.CRC32;
 /// Any bytes, with the right checksum, as a file of a chunk index. Such an index may lie, so the answers may be wrong.
 /// But the chunks are whole, so searches, statistics and updates must not fail.
 public final class ChunkIndexFuzzer {
+    /// The bit of the second byte that hides the listing.
+    static final int UNLISTED = 1;
+
     private static final Criterion CRITERION = Criterion.parse(">6");
     private static final List<IndexFile> FILES = Stream.of(
                     Zarr.newArray(DataType.INT16, 7, 4).chunks(2, 2).attributes(Map.of("_FillValue", 3)),
@@ -92,7 +95,7 @@ public final class ChunkIndexFuzzer {
                 .putInt((int) checksum.getValue())
                 .array()));
         try {
-            ZarrArray array = (data[1] & 1) == 0 ? file.array : file.unlisted;
+            ZarrArray array = (data[1] & UNLISTED) == 0 ? file.array : file.unlisted;
             ArraySource values = (data[1] & 2) == 0 ? array : array.select(Selection.parse("1:,::2"));
             Search search = Search.of(values, CRITERION).withTrustIndex(true).withWarnings(warnings);
             switch (data[1] >> 2 & 3) {
@@ -112,6 +115,14 @@ public final class ChunkIndexFuzzer {
         } finally {
             FILES.stream().filter(each -> each.array.equals(file.array)).forEach(each -> each.put(each.valid));
         }
+    }
+
+    /// The seed of the first file with a name.
+    static byte[] seedOf(String name, int action) {
+        return seeds().stream()
+                .filter(seed -> FILES.get(seed[0]).key.endsWith(name) && seed[1] == action)
+                .findFirst()
+                .orElseThrow();
     }
 
     public static List<byte[]> seeds() {

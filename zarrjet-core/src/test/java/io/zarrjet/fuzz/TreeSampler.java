@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Reads a bounded part of whatever a file claims to hold: some nodes, and of each array its first and last
-/// elements and the start of its index. Only a [ZarrException] counts as a refusal, and any other failure comes out.
+/// elements and the start of its index. Only a [ZarrException] that names its place, and has a cause in our own words,
+/// counts as a refusal. Any other failure comes out.
 public final class TreeSampler {
     private static final int MAX_NODES = 24;
     private static final int MAX_ELEMENTS = 64;
@@ -59,6 +60,15 @@ public final class TreeSampler {
         try {
             step.run();
         } catch (ZarrException refused) {
+            if (refused.location() == null) {
+                throw new AssertionError("the refusal names no place", refused);
+            }
+            for (Throwable cause = refused.getCause(); cause != null; cause = cause.getCause()) {
+                if (cause instanceof IndexOutOfBoundsException
+                        && refused.problem().contains(String.valueOf(cause.getMessage()))) {
+                    throw new AssertionError("the refusal only repeats a failed bounds check", cause);
+                }
+            }
             refusals.add(refused);
         }
     }
