@@ -4,6 +4,8 @@ import io.zarrjet.codec.chunk.ChunkLayout;
 import io.zarrjet.codec.contract.BlockCodec;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.memory.Runs;
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Box;
 import io.zarrjet.nd.select.Piece;
 import io.zarrjet.work.Work;
 import java.lang.foreign.MemorySegment;

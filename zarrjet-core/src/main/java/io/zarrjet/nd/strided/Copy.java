@@ -142,11 +142,12 @@ public final class Copy {
                             .get(Layouts.LONG, walk.from + row * walk.fromRow + column * walk.fromColumn);
                     if (reference != last) {
                         last = reference;
-                        lastCopy = writer.add(source.items().item(reference));
+                        lastCopy = writer.addFrom(source.items(), reference);
                     }
                     target.memory().set(Layouts.LONG, walk.to + row * walk.toRow + column * walk.toColumn, lastCopy);
                 }
             }
         } while (walk.next());
+        writer.flush();
     }
 }

@@ -155,6 +155,53 @@ public final class ItemHeap {
         private long base;
         private int used;
 
+        /// The last `pending` bytes of those used are still to be copied, from `runStart` in `runPage`.
+        private int pending;
+
+        private MemorySegment runPage = EMPTY;
+        private long runStart;
+
+        /// Adds an item of another heap. Items that follow each other there are copied together, so the reference
+        /// is good only after [#flush].
+        long addFrom(ItemHeap source, long reference) {
+            if (reference == 0) {
+                return 0;
+            }
+            MemorySegment from = source.pageOf(reference);
+            int offset = (int) reference;
+            int length = from.get(Layouts.INT, offset);
+            if (length <= 0 || length > MAX_SHORT_BYTES) {
+                return add(source.item(reference));
+            }
+            if (!from.equals(runPage) || offset != runStart + pending || page.byteSize() - used < 4 + length) {
+                makeRoom(4 + length);
+                runPage = from;
+                runStart = offset;
+            }
+            long copy = base + used;
+            used += 4 + length;
+            pending += 4 + length;
+            return copy;
+        }
+
+        void flush() {
+            if (pending > 0) {
+                Segments.copy(runPage, runStart, page, used - pending, pending);
+                runStart += pending;
+                pending = 0;
+            }
+        }
+
+        private void makeRoom(int needed) {
+            flush();
+            if (page.byteSize() - used < needed) {
+                byte[] fresh = new byte[(int) Math.max(needed, Math.min(2 * page.byteSize(), MAX_SHARED_PAGE))];
+                page = MemorySegment.ofArray(fresh);
+                base = adopt(page);
+                used = 0;
+            }
+        }
+
         public long add(MemorySegment item) {
             long length = item.byteSize();
             if (length == 0) {
@@ -165,12 +212,7 @@ public final class ItemHeap {
             }
             boolean inPage = putOutside == null || length <= MAX_SHORT_BYTES;
             int needed = 4 + (inPage ? (int) length : Long.BYTES);
-            if (page.byteSize() - used < needed) {
-                byte[] fresh = new byte[(int) Math.max(needed, Math.min(2 * page.byteSize(), MAX_SHARED_PAGE))];
-                page = MemorySegment.ofArray(fresh);
-                base = adopt(page);
-                used = 0;
-            }
+            makeRoom(needed);
             long reference = base + used;
             page.set(Layouts.INT, used, inPage ? (int) length : (int) -length);
             if (inPage) {
