@@ -1,5 +1,7 @@
 package io.zarrjet.codec.array;
 
+import io.zarrjet.nd.Region;
+import io.zarrjet.nd.select.Box;
 import io.zarrjet.codec.chunk.ChunkLayout;
 import io.zarrjet.codec.contract.BlockCodec;
 import io.zarrjet.io.ByteRange;
@@ -43,7 +45,7 @@ final class BlockRead {
             return;
         }
         List<ByteRange> ranges = new ArrayList<>();
-        if (first + 1 == last) {
+        if (first + 1 == last || widestGap(layout, piece) < blockSize / 4) {
             add(span, blockSize, ranges);
         } else {
             // Blocks between the first and the last may hold nothing of the piece.
@@ -51,6 +53,23 @@ final class BlockRead {
                     .forEachInOrder(piece, (_, inSlab) -> add(inSlab, blockSize, ranges));
         }
         work.forEach(ranges.size(), blockSize, i -> decode(blocks, ranges.get((int) i), chunk, work));
+    }
+
+    /// At least the most bytes that lie between one element of a piece and the next.
+    private static long widestGap(ChunkLayout layout, Piece piece) {
+        Region bounds = piece.bounds();
+        if (!(piece instanceof Box) || piece.size() != bounds.size()) {
+            return Long.MAX_VALUE;
+        }
+        long stride = layout.type().itemSize();
+        long span = stride;
+        long gap = 0;
+        for (int axis = bounds.rank() - 1; axis >= 0; axis--) {
+            gap = bounds.extent(axis) > 1 ? stride - span : gap;
+            span += (bounds.extent(axis) - 1) * stride;
+            stride *= layout.shape()[axis];
+        }
+        return gap;
     }
 
     private static void decode(BlockCodec.Blocks blocks, ByteRange range, MemorySegment chunk, Work work) {

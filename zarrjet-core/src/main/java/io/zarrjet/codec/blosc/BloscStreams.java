@@ -74,12 +74,14 @@ final class BloscStreams {
         long earliest = frame.byteSize();
         long latest = 0;
         for (long block = first; block <= last; block++) {
-            earliest = Math.min(earliest, offsetOf(block));
-            latest = Math.max(latest, offsetOf(block));
+            long offset = offsetOf(block);
+            earliest = Math.min(earliest, offset);
+            latest = Math.max(latest, offset);
         }
         end = frame.byteSize();
         for (long block = header.blockCount() - 1L; block >= 0; block--) {
-            end = offsetOf(block) > latest ? Math.min(end, offsetOf(block)) : end;
+            long offset = offsetOf(block);
+            end = offset > latest ? Math.min(end, offset) : end;
         }
         read(source, frame, Math.max(earliest, Math.max(FIRST_READ, tableEnd)), end);
     }
