@@ -19,6 +19,8 @@ final class CodecKernels {
     /// At least the working memory of either coder, which checks that.
     private static final long ROOM_BYTES = 320 << 10;
 
+    private static final long MAX_TABLE_BYTES = 512 << 10;
+
     private CodecKernels() {}
 
     /// Decodes a zstd frame, block by block, until `wanted` bytes are out, and returns how many are. The result is
@@ -37,12 +39,12 @@ final class CodecKernels {
         return suits ? convert(DEFLATE_RUNS, numbers, out, size) : 0;
     }
 
-    /// Whether these bytes are known to repeat so little that no search for matches could save 2% of them.
+    /// Whether these bytes are known to repeat so little that zstd's search for matches could save about 2% of them at most.
     static boolean isNoise(MemorySegment bytes) {
         if (!Kernels.take(bytes, bytes)) {
             return false;
         }
-        try (Scratch table = Scratch.take(2 * bytes.byteSize())) {
+        try (Scratch table = Scratch.take(Math.min(2 * bytes.byteSize(), MAX_TABLE_BYTES))) {
             return ask(IS_NOISE, bytes, bytes.byteSize(), table.segment().address());
         }
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// The libzstd in aircompressor's jar, which unlike zstd-jni lets every parameter be set.
 ///
 /// It departs from libzstd's own ways twice, for speed. At the default level, varied numbers get our [MatchFinder].
-/// And the slow levels differ from level 1 only in their search for matches, so noise, which has none, gets level 1.
+/// And slower levels differ from level 1 only in their search for matches, so noise, which has none, gets level 1.
 /// `bench/sizes` compares what is stored with other programs.
 final class Libzstd {
     private static final MemorySegment @Nullable [] FUNCTIONS = Aircompressor.functions(
@@ -67,8 +67,8 @@ final class Libzstd {
     private static final int DEFAULT_LEVEL = 3;
     /// Higher levels also find matches of three bytes, which the test for noise does not see.
     private static final int LAST_LAZY_LEVEL = 12;
-    /// Beyond this, the table of that test would leave the cache.
-    private static final long MAX_NOISE_BYTES = 256 << 10;
+    /// Up to this size, that test stands for the search of the lazy levels, and beyond it for that of the default.
+    private static final long MAX_SMALL_BYTES = 256 << 10;
 
     /// What follows is experimental in libzstd, as is a match finder of our own, so it is trusted only for the
     /// version that we checked.
@@ -99,16 +99,14 @@ final class Libzstd {
     /// @param numberSize the size of the little-endian numbers that the input is likely to hold, or 0
     static long encode(int level, boolean checksum, int numberSize, MemorySegment in, MemorySegment out) {
         boolean usual = level == 0 || level == DEFAULT_LEVEL;
-        boolean noise = level > DEFAULT_LEVEL + 1
-                && level <= LAST_LAZY_LEVEL
-                && in.byteSize() <= MAX_NOISE_BYTES
-                && CodecKernels.isNoise(in);
-        boolean ownFinder = usual && IS_CHECKED && MatchFinder.takes(in, numberSize);
+        boolean lazy = level > DEFAULT_LEVEL + 1 && level <= LAST_LAZY_LEVEL;
+        boolean noise = (in.byteSize() <= MAX_SMALL_BYTES ? lazy : usual) && CodecKernels.isNoise(in);
+        boolean ownFinder = usual && !noise && IS_CHECKED && MatchFinder.takes(in, numberSize);
         Context context = ENCODERS.take();
         long length = -1;
         try (MatchFinder finder = ownFinder ? new MatchFinder(in) : null) {
             if (IS_CHECKED) {
-                call(SET, context.address, SPLITTER, ownFinder ? QUICK_SPLITTING : noise ? THOROUGH_SPLITTING : 0);
+                call(SET, context.address, SPLITTER, ownFinder ? QUICK_SPLITTING : noise && lazy ? THOROUGH_SPLITTING : 0);
                 call(
                         SET_MATCH_FINDER,
                         context.address,

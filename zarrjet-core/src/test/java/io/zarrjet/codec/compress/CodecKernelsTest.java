@@ -181,6 +181,33 @@ class CodecKernelsTest {
         assertThat(spared).isBetween(1, 59);
     }
 
+    /// Noisy numbers, in which now and then a word or a long run comes again, from near or far.
+    @Test
+    void sparingLargeNoiseTheDefaultSearchCostsLittleRoom() {
+        int spared = 0;
+        for (int round = 0; round < 40; round++) {
+            byte[] data = new byte[2 * random.nextInt(BLOCK + 1, 5 * BLOCK)];
+            double spread = 30 + upToAPowerOfTwo(12);
+            int length = 2 + upToAPowerOfTwo(14);
+            int every = length * (1 + upToAPowerOfTwo(10));
+            int distance = random.nextInt(1, data.length / 4);
+            for (int i = 0; 2 * i < data.length; i++) {
+                boolean repeats = i >= distance && i % every < length;
+                int value = (int) (spread * random.nextGaussian());
+                data[2 * i] = repeats ? data[2 * (i - distance)] : (byte) value;
+                data[2 * i + 1] = repeats ? data[2 * (i - distance) + 1] : (byte) (value >> 8);
+            }
+            spared += CodecKernels.isNoise(offHeap(data)) ? 1 : 0;
+
+            byte[] frame = encoded(ZstdCodec.of(3), data);
+
+            assertThat(Arrays.mismatch(Zstd.decompress(frame, data.length), data))
+                    .isEqualTo(-1);
+            assertThat(frame.length).isLessThanOrEqualTo(Zstd.compress(data, 3).length * 103 / 100);
+        }
+        assertThat(spared).isBetween(1, 39);
+    }
+
     /// Rows of cells whose borders drift.
     private byte[] labels(int size, int count) {
         byte[] data = new byte[count * size];
