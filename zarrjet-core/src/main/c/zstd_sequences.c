@@ -115,12 +115,13 @@ INLINE void copy_long_match(uint8_t *to, int64_t offset, int64_t length, __m128i
 // Left to itself, the compiler spends a register on the address of each table, and runs out of them.
 #define MEMBER(field, member) "i"(offsetof(history, fields[field].member))
 
+// The states are added in the order in which they become known.
 INLINE int64_t bits_used(const history *frame, uint64_t ll_state, uint64_t of_state, uint64_t ml_state) {
   int64_t used;
   __asm__("mov %c5(%1,%2,8), %0; add %c6(%1,%3,8), %0; add %c7(%1,%4,8), %0"
           : "=&r"(used)
-          : "r"(frame), "r"(ll_state), "r"(of_state), "r"(ml_state), MEMBER(LITERAL_LENGTH, used), MEMBER(OFFSET, used),
-            MEMBER(MATCH_LENGTH, used));
+          : "r"(frame), "r"(of_state), "r"(ml_state), "r"(ll_state), MEMBER(OFFSET, used), MEMBER(MATCH_LENGTH, used),
+            MEMBER(LITERAL_LENGTH, used));
   return used;
 }
 
