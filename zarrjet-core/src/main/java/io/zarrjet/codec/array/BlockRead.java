@@ -1,7 +1,5 @@
 package io.zarrjet.codec.array;
 
-import io.zarrjet.nd.Region;
-import io.zarrjet.nd.select.Box;
 import io.zarrjet.codec.chunk.ChunkLayout;
 import io.zarrjet.codec.contract.BlockCodec;
 import io.zarrjet.io.ByteRange;

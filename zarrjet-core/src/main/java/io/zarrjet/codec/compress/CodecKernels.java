@@ -39,7 +39,8 @@ final class CodecKernels {
         return suits ? convert(DEFLATE_RUNS, numbers, out, size) : 0;
     }
 
-    /// Whether these bytes are known to repeat so little that zstd's search for matches could save about 2% of them at most.
+    /// Whether these bytes are known to repeat so little that zstd's search for matches could save about 2% of them at
+    /// most.
     static boolean isNoise(MemorySegment bytes) {
         if (!Kernels.take(bytes, bytes)) {
             return false;

@@ -36,7 +36,7 @@ final class Libdeflate {
     private static final int INSUFFICIENT_SPACE = 3;
 
     /// For each of zlib's levels, the one that stores as little. At its own number, libdeflate may store twice as much.
-    private static final int[] LEVELS = {0, 4, 4, 4, 4, 6, 7, 8, 9, 9, 10, 11, 12};
+    private static final int[] LEVELS = {0, 5, 5, 5, 5, 6, 7, 8, 9, 9, 10, 11, 12};
 
     private static final Recycler<Context> DECODERS = new Recycler<>(new Factory(NEW_DECODER, FREE_DECODER, 0));
     private static final List<Recycler<Context>> ENCODERS = new ArrayList<>();

@@ -77,6 +77,8 @@ final class Libzstd {
     /// `ZSTD_c_blockSplitterLevel`.
     private static final int SPLITTER = 1017;
 
+    /// As before libzstd 1.5.7, whose scan takes time and makes some label maps larger.
+    private static final int NO_SPLITTING = 1;
     /// Compares only the ends of a block. The full scan would take longer than our finder.
     private static final int QUICK_SPLITTING = 2;
     /// What the lazy levels choose.
@@ -106,7 +108,8 @@ final class Libzstd {
         long length = -1;
         try (MatchFinder finder = ownFinder ? new MatchFinder(in) : null) {
             if (IS_CHECKED) {
-                call(SET, context.address, SPLITTER, ownFinder ? QUICK_SPLITTING : noise && lazy ? THOROUGH_SPLITTING : 0);
+                int splitting = ownFinder ? QUICK_SPLITTING : usual ? NO_SPLITTING : noise ? THOROUGH_SPLITTING : 0;
+                call(SET, context.address, SPLITTER, splitting);
                 call(
                         SET_MATCH_FINDER,
                         context.address,
