@@ -31,7 +31,10 @@ public final class ChildJvm {
         if (flags.stream().noneMatch(flag -> flag.matches("-XX:\\+Use\\w+GC"))) {
             command.add("-XX:+UseSerialGC");
         }
-        command.add("-Dzarrjet.portable=" + Boolean.getBoolean("zarrjet.portable"));
+        if (Boolean.getBoolean("zarrjet.portable")) {
+            // The JDK has a notice of its own for the Java codecs' use of Unsafe.
+            command.addAll(List.of("-Dzarrjet.portable=true", "--sun-misc-unsafe-memory-access=allow"));
+        }
         command.addAll(flags);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(List.of(arguments));
