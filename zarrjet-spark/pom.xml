@@ -209,6 +209,8 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
+          <!-- Spark's jars cannot be modules, but our Automatic-Module-Name would have the plugin try. -->
+          <legacyMode>true</legacyMode>
           <sourceFileIncludes>
             <include>**/*.java</include>
           </sourceFileIncludes>
