@@ -21,6 +21,9 @@ public final class Metrics {
 
     /// See [Counters#storeReads].
     public static final class StoreReads extends CustomSumMetric {
+        /// Spark makes one by reflection.
+        public StoreReads() {}
+
         @Override
         public String name() {
             return READS;
@@ -34,6 +37,9 @@ public final class Metrics {
 
     /// See [Counters#bytesRead].
     public static final class StoredBytes extends CustomSumMetric {
+        /// Spark makes one by reflection.
+        public StoredBytes() {}
+
         @Override
         public String name() {
             return BYTES;
