@@ -14,6 +14,7 @@ import io.zarrjet.nd.strided.View;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.ValuePlacements;
 import io.zarrjet.store.key.Keys;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -51,8 +52,10 @@ final class SharedChunks {
                 || !addDiffering(right, rights, left, lefts, differing)) {
             return null;
         }
-        List<Region> regions = differing.stream().map(left.shards()::region).toList();
-        return new SourceRead.Gaps(new RegionLookup(regions, Region.ofShape(left.shape())), fill, false);
+        List<Region> regions = new ArrayList<>();
+        differing.forEach(cell -> Regions.append(regions, left.shards().region(cell)));
+        // These gaps hold data, so a side that pulled across one would differ from a side that did not.
+        return new SourceRead.Gaps(new RegionLookup(regions, Region.ofShape(left.shape())), fill, true);
     }
 
     private static Map<String, @Nullable Object> encoding(ZarrArray array) {
