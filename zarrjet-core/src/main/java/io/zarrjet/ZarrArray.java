@@ -210,7 +210,7 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
     }
 
     /// Writes a selection. An [NdArray] is broadcast to its shape. Any other source must have that shape, is pulled
-    /// exactly once, and must not read what this call writes.
+    /// exactly once where it has data, and must not read what this call writes.
     ///
     /// Each chunk changes atomically, but the call as a whole does not. Writers to different elements of one chunk,
     /// in any thread or process, all take effect. A chunk that is covered is not read.

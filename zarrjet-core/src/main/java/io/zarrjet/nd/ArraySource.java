@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /// An array whose values are produced on demand.
 ///
-/// A write pulls each element exactly once, also when it has to repeat a request to the store. Asking for the shape
-/// or the type must pull nothing.
+/// A write pulls each element that holds data exactly once, also when it has to repeat a request to the store. Asking
+/// for the shape or the type must pull nothing.
 ///
 /// A *view* is a source that computes its values from other sources. It should name those as its [#inputs], and
 /// pass on what it can of their [#blockShape], [#blockOffset], [#fillValue] and [#dataRegionsIn].
@@ -72,8 +72,8 @@ public interface ArraySource {
     /// Regions inside a given one that hold all its data, found on demand: a stored array lists its store for this.
     /// They may overlap, come in any order, and hold more than the data. Close the stream.
     ///
-    /// A walk or a copy takes everything else for the [#fillValue], and ignores these regions if there is none.
-    /// [#readInto] must still give that value there. By default they are the parts of the [#dataRegions].
+    /// A walk, a copy or a write takes everything else for the [#fillValue], and ignores these regions if there is
+    /// none. [#readInto] must still give that value there. By default they are the parts of the [#dataRegions].
     default Stream<Region> dataRegionsIn(Region region) {
         List<Region> all = dataRegions();
         return (all == null ? Stream.of(region) : all.stream().map(region::intersect)).filter(part -> !part.isEmpty());

@@ -111,6 +111,6 @@ public final class PullOrder {
 
     /// Pulls a block into contiguous scratch, or returns the fill value, broadcast, if it holds no data.
     View pull(Region region, View out) {
-        return read.pull(region, out);
+        return read.pullOnce(region, out);
     }
 }

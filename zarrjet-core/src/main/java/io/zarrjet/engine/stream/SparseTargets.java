@@ -45,7 +45,7 @@ final class SparseTargets {
     }
 
     /// The parts of a box that must be written, as disjoint regions of the source that end where shards do, or null
-    /// for all. It lists the array's store.
+    /// for all. It lists the array's store, unless the source has data for every shard.
     static @Nullable RegionLookup find(StoredArray array, Resolved box, SourceRead.Gaps gaps, Work work) {
         if (array.settings().writesEmpty()
                 || !array.metadata().skipsEmptyChunks()
@@ -57,7 +57,8 @@ final class SparseTargets {
         Region bounds = box.bounds();
         List<Region> met = new ArrayList<>();
         gaps.data().forEach(data -> met.add(box.part(data).bounds()));
-        if (met.contains(bounds)) {
+        if (met.contains(bounds)
+                || new RegionLookup(met, bounds).cellsMet(array.grid()).count() >= box.cellsMet(array.grid())) {
             return null;
         }
         StoredCells stored = new StoredCells(array, box, work.control());

@@ -91,11 +91,20 @@ public final class SourceRead {
 
     /// Returns `out`, or if the region holds no data, the fill value, broadcast.
     public View pull(Region region, View out) {
+        return pull(region, out, false);
+    }
+
+    /// As [#pull], but no element is pulled twice, though regions that were found on demand may overlap.
+    public View pullOnce(Region region, View out) {
+        return pull(region, out, true);
+    }
+
+    private View pull(Region region, View out, boolean once) {
         if (gaps == null) {
             return pullAll(region, out);
         }
-        List<Region> parts =
-                gaps.strict() ? gaps.data().within(region) : joined(gaps.data().within(region));
+        List<Region> data = gaps.data().within(region);
+        List<Region> parts = gaps.strict() ? data : joined(data, once);
         if (parts.isEmpty()) {
             return gaps.fill().broadcastTo(out.extents());
         }
@@ -110,10 +119,12 @@ public final class SourceRead {
     }
 
     /// One pull runs in parallel and merges its requests, which makes up for some gaps between the parts.
-    private List<Region> joined(List<Region> parts) {
+    private List<Region> joined(List<Region> parts, boolean always) {
         Region hull = parts.stream().reduce(Regions::hull).orElse(null);
         long size = parts.stream().mapToLong(Region::size).sum();
-        return hull != null && hull.size() / Math.max(2, source.concurrency()) < size ? List.of(hull) : parts;
+        return hull != null && (always || hull.size() / Math.max(2, source.concurrency()) < size)
+                ? List.of(hull)
+                : parts;
     }
 
     /// As [#pull], but the values are always in `out`.

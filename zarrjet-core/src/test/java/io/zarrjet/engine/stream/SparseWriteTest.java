@@ -13,10 +13,15 @@ import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.Selection;
 import io.zarrjet.nd.SourceViews;
+import io.zarrjet.store.ForwardingStore;
 import io.zarrjet.store.Store;
+import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -103,5 +108,59 @@ class SparseWriteTest {
         array.write(empty);
         assertThat(array.chunks().stored()).hasSize(300);
         assertThat(empty.counters().storeReads()).isZero();
+    }
+
+    @Test
+    void aSourceWithoutDataErasesWhatIsStored() {
+        ZarrArray empty = Zarr.newArray(DataType.INT8, 300).chunks(1).create(Store.memory());
+        ZarrArray array = Zarr.newArrayLike(empty).create(Store.memory());
+        array.write(empty);
+        array.fill("7", 1);
+        array.write(empty);
+        assertThat(array.chunks().stored()).isEmpty();
+    }
+
+    @Test
+    void overlappingDataRegionsArePulledOnce() {
+        ZarrArray one = Zarr.newArray(DataType.INT32, 30_000).chunks(100).create(Store.memory());
+        ZarrArray other = Zarr.newArray(DataType.INT32, 30_000).chunks(1).create(Store.memory());
+        other.fill("[3, 90]", 1);
+        List<Long> pulled = new CopyOnWriteArrayList<>();
+        ArraySource sum =
+                SourceViews.map(DataType.INT32, List.of(one, other, other), (in, out) -> out.copyFrom(in.getLast()));
+        ZarrArray array = Zarr.newArrayLike(one).create(Store.memory());
+
+        array.write(new ForwardingSource(sum) {
+            @Override
+            public void readInto(Region region, NdArray out) {
+                LongStream.range(region.start(0), region.end(0)).forEach(pulled::add);
+                input().readInto(region, out);
+            }
+        });
+
+        assertThat(pulled).contains(3L, 90L).doesNotHaveDuplicates().hasSizeLessThanOrEqualTo(100);
+        assertThat(array.read().toIntArray()).isEqualTo(other.read().toIntArray());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aDenseSourceInPartsListsNoDestination(boolean sharded) {
+        ArrayBuilder builder = Zarr.newArray(DataType.INT8, 200).chunks(1);
+        ZarrArray part = (sharded ? builder.shards(20) : builder).create(Store.memory());
+        part.fill(":", 1);
+        AtomicLong listings = new AtomicLong();
+        ZarrArray array = Zarr.newArray(DataType.INT8, 400).chunks(1).create(new ForwardingStore(Store.memory()) {
+            @Override
+            public Stream<Entry> list(String prefix, boolean recursive) {
+                listings.incrementAndGet();
+                return super.list(prefix, recursive);
+            }
+        });
+        listings.set(0);
+
+        array.write(SourceViews.concatenate(0, List.of(part, part)));
+
+        assertThat(listings).hasValue(0);
+        assertThat(array.read().toByteArray()).containsOnly(1);
     }
 }
