@@ -8,6 +8,7 @@ import io.zarrjet.nd.Region;
 import io.zarrjet.nd.strided.Numbers;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /// Physical values as the stored numbers of a packing, which refuses those that it cannot hold.
@@ -32,9 +33,17 @@ final class PackedSource extends ForwardingSource {
         mask = -1L >>> (64 - bits);
         least = type.kind() == DataType.Kind.INT ? -Math.scalb(1.0, bits - 1) : 0;
         beyond = least + Math.scalb(1.0, bits);
-        marks = packing.missingValues().stream()
-                .mapToLong(mark -> isInteger(type) ? mark.longValue() : Numbers.floatBits(type, mark.doubleValue()))
-                .toArray();
+        marks = packing.missingValues().stream().flatMapToLong(this::bitsOf).toArray();
+    }
+
+    /// The stored numbers that equal a mark, its own first. A real zero has two.
+    private LongStream bitsOf(Number mark) {
+        if (isInteger(type)) {
+            return LongStream.of(mark.longValue());
+        }
+        double real = mark.doubleValue();
+        long own = Numbers.floatBits(type, real);
+        return real == 0 ? LongStream.of(own, Numbers.floatBits(type, -real)) : LongStream.of(own);
     }
 
     private static boolean isInteger(DataType type) {

@@ -97,4 +97,15 @@ class PackingTest {
                     .hasMessageContaining("cannot hold " + value);
         }
     }
+
+    @Test
+    void bothZerosAreRefusedWhereOneIsAMark() {
+        for (double mark : new double[] {0.0, -0.0}) {
+            Packing packing = Packing.of(DataType.FLOAT32, Json.of("_FillValue", mark));
+            for (double value : new double[] {0.0, -0.0}) {
+                assertThatThrownBy(() -> read(packing.encode(NdArray.of(new double[] {value}))))
+                        .hasMessageContaining("would read as missing");
+            }
+        }
+    }
 }
