@@ -11,9 +11,8 @@ import java.util.function.BiConsumer;
 
 /// Passes over all elements of a source in C order, a slab at a time.
 ///
-/// It is [io.zarrjet.BlockWalk#forEachInOrder] with absent blocks spelled out.
-/// The slabs keep to that walk's memory budget,
-/// plus the content of variable-length elements.
+/// It is [io.zarrjet.BlockWalk#forEachInOrder] with absent blocks spelled out. The slabs keep to that walk's memory
+/// budget, plus the content of variable-length elements.
 public final class Scan {
     private Scan() {}
 

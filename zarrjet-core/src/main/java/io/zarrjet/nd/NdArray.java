@@ -14,9 +14,16 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Elements appear as these objects:
 ///
-/// | Type | Object | |---|---| | bool | `Boolean` | | integers, datetime, timedelta | `Long`, and for uint64
-/// `BigInteger` | | float16, bfloat16, float32; float64 | `Float`; `Double` | | complex | [Complex] | | strings |
-/// `String` | | bytes, raw | `byte[]` | | struct | `Map` by field name; a field with a shape is a flat `List` |
+/// | Type | Object |
+/// |---|---|
+/// | bool | `Boolean` |
+/// | integers, datetime, timedelta | `Long`, and for uint64 `BigInteger` |
+/// | float16, bfloat16, float32 | `Float` |
+/// | float64 | `Double` |
+/// | complex | [Complex] |
+/// | strings | `String` |
+/// | bytes, raw | `byte[]` |
+/// | struct | `Map` by field name; a field with a shape is a flat `List` |
 ///
 /// Setting an element also takes any `Number` that fits, an `Instant` or a `Duration`. A floating-point type
 /// takes the nearest value, but refuses a finite number that would become infinite. A value or an accessor
