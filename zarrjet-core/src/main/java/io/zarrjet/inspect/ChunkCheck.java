@@ -53,16 +53,12 @@ final class ChunkCheck implements ChunkAudit {
         if (unfinished) {
             Finding finding = Finding.of(
                     Finding.Kind.UNFINISHED_APPEND,
-                    locate(cell),
+                    array.locate(cell),
                     "other programs cannot read this shard until it is rewritten");
             report.accept(repair ? finding.after(() -> compact(cell)) : finding);
         }
-        faults.forEach(fault -> report.accept(describe(fault, locate(cell))));
+        faults.forEach(fault -> report.accept(describe(fault, array.locate(cell))));
         advance.run();
-    }
-
-    private String locate(long[] cell) {
-        return array.store().locate(array.key(cell));
     }
 
     private static Finding describe(Fault fault, String location) {

@@ -34,7 +34,7 @@ final class KeySurvey {
 
     /// The start of the keys under a node.
     static String prefixOf(ZarrNode node) {
-        return node.path().isEmpty() ? "" : node.path() + "/";
+        return Keys.prefixOf(node.path());
     }
 
     static Finding unfinishedCopy(String location) {

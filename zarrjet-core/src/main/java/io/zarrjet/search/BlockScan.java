@@ -2,8 +2,8 @@ package io.zarrjet.search;
 
 import io.zarrjet.index.Ordinals;
 import io.zarrjet.index.ValueSet;
-import io.zarrjet.io.memory.BundledLibrary;
 import io.zarrjet.io.memory.Downcall;
+import io.zarrjet.io.memory.Kernels;
 import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.io.memory.Segments;
@@ -16,17 +16,12 @@ import org.jspecify.annotations.Nullable;
 /// range's length. That takes one comparison, and the same one for integers and real numbers. `search.c` does whole
 /// words of marks, because a search through an index is over before Java's loop is compiled.
 final class BlockScan {
-    private static final MemorySegment @Nullable [] KERNEL = load();
+    private static final MemorySegment @Nullable [] KERNEL = Kernels.functions("mark_range");
 
     /// The numbers of the C code's `range`.
     private static final int RANGE = 5;
 
     private BlockScan() {}
-
-    private static MemorySegment @Nullable [] load() {
-        BundledLibrary library = new BundledLibrary(BlockScan.class, "/META-INF/native", "zarrjet");
-        return library.exists() ? library.functions("mark_range") : null;
-    }
 
     /// A bit for each element, from the lowest of the first word on.
     static long[] hits(MemorySegment elements, ValueSet sought) {

@@ -11,7 +11,6 @@ import io.zarrjet.dataset.Coordinate;
 import io.zarrjet.dataset.Variable;
 import io.zarrjet.nd.Index;
 import io.zarrjet.nd.NdArray;
-import io.zarrjet.nd.Region;
 import io.zarrjet.nd.Selection;
 import java.util.Arrays;
 import java.util.List;
@@ -138,8 +137,7 @@ final class LabelledAxis {
                 Arrays.setAll(
                         ends, other -> other == along ? Index.list(0, shape[other] - 1) : Index.at(shape[other] / 2));
                 var values = latitude.select(Selection.of(ends)).decoded().values();
-                try (NdArray both = NdArray.allocate(values.dataType(), 2)) {
-                    values.readInto(Region.ofShape(2), both);
+                try (NdArray both = values.read()) {
                     double rise = both.getDouble(1) - both.getDouble(0);
                     return Double.isNaN(rise) ? 0 : rise;
                 }
