@@ -328,6 +328,27 @@
               </execution>
             </executions>
           </plugin>
+          <!-- A jar that is no module records the permissions of its files, which depend on the builder's umask. -->
+          <plugin>
+            <groupId>io.github.zlika</groupId>
+            <artifactId>reproducible-build-maven-plugin</artifactId>
+            <version>0.17</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>strip-jar</goal>
+                </goals>
+                <configuration>
+                  <fixZipExternalFileAttributes>true</fixZipExternalFileAttributes>
+                  <includes>
+                    <include>.*-(sources|javadoc)\.jar</include>
+                    <include>zarrjet-spark-[0-9.]+jar</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
         </plugins>
       </build>
     </profile>
