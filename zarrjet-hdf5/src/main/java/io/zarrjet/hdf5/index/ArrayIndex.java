@@ -13,6 +13,9 @@ final class ArrayIndex {
 
     private static final int CHECKSUM = 4;
 
+    /// HDF5 numbers the entries of an array in 32 bits, and those of a page in 10.
+    private static final int MAX_BITS = 48;
+
     private final AddressSpace space;
     private final int addressSize;
     private final FieldReader header;
@@ -42,9 +45,22 @@ final class ArrayIndex {
         new ArrayIndex(space, "EAHD", address, 6 + 6L * space.lengthSize(), limit).extensible(table);
     }
 
+    private int bits() {
+        int bits = header.u8();
+        check(bits <= MAX_BITS, "it numbers its entries in " + bits + " bits");
+        return bits;
+    }
+
+    private static void check(boolean holds, String problem) {
+        if (!holds) {
+            throw new CorruptDataException("the chunk index is damaged: " + problem);
+        }
+    }
+
     private void fixed(ChunkTable.Builder table) {
-        long pageSize = 1L << header.u8();
+        long pageSize = 1L << bits();
         long count = header.length();
+        check(count >= 0, "its number of entries overflows");
         long data = header.address();
         if (data == FieldReader.UNDEFINED) {
             return;
@@ -62,11 +78,14 @@ final class ArrayIndex {
     /// data blocks. The index block points at the data blocks of the first levels, and at a secondary block for
     /// each other.
     private void extensible(ChunkTable.Builder table) {
-        int maxBits = header.u8();
+        int maxBits = bits();
         int inline = header.u8();
         int minEntries = header.u8();
         int minPointers = header.u8();
-        long pageSize = 1L << header.u8();
+        long pageSize = 1L << bits();
+        check(
+                Integer.bitCount(minEntries) == 1 && Integer.bitCount(minPointers) == 1,
+                "its least sizes are no powers of two");
         long indexAddress = header.skip(6L * space.lengthSize()).address();
         if (indexAddress == FieldReader.UNDEFINED) {
             return;
@@ -85,6 +104,7 @@ final class ArrayIndex {
                     pageSize,
                     Math.ceilDiv(maxBits, 8));
             if (number < directLevels) {
+                check(level.pagesInBlock() == 0, "its pages are smaller than its first blocks");
                 dataBlocks(level, index, new byte[0], table);
             } else {
                 long secondary = index.address();

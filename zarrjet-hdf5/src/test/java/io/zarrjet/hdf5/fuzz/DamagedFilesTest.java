@@ -6,6 +6,7 @@ import io.zarrjet.copy.SourceNode;
 import io.zarrjet.copy.SourceTree;
 import io.zarrjet.fuzz.MemoryFiles;
 import io.zarrjet.fuzz.TreeSampler;
+import io.zarrjet.hdf5.structure.Checksums;
 import io.zarrjet.hdf5.tree.Hdf5Provider;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.NdArray;
@@ -26,6 +27,7 @@ class DamagedFilesTest {
     private static final String NOWHERE = "ffffffffffffffff";
     private static final String BYTE = "10000000 01000000 0000 0800";
     private static final String SCALAR = "01 02000000";
+    private static final String ONE_ELEMENT = "01 02010001 0100000000000000";
     private static final String UNWRITTEN = "08 0301" + NOWHERE;
 
     private static byte[] bytes(String hexadecimal) {
@@ -128,11 +130,27 @@ class DamagedFilesTest {
         assertRefused(
                 hdf5(
                         "",
-                        "01 02010001 0100000000000000",
+                        ONE_ELEMENT,
                         "03" + BYTE,
                         "0b 0201 0500 0000 0e00" + settings,
                         "08 0402 02 02 01 0101 01 0100000000000000 00000000" + AT_BLOCK),
                 "a part of its type does not fit");
+    }
+
+    @Test
+    void anArrayOfChunksWithImpossibleSizesIsRefused() {
+        assertIndexRefused("03 0a", "46414844 0000 08 3f 0100000000000000" + AT_BLOCK, "in 63 bits");
+        assertIndexRefused("03 0a", "46414844 0000 08 0a" + NOWHERE + AT_BLOCK, "entries overflows");
+        String extensible = "04 2004041000";
+        String counts = "00".repeat(48);
+        assertIndexRefused(extensible, "45414844 0000 08 ff04 1004 0a" + counts + AT_BLOCK, "in 255 bits");
+        assertIndexRefused(extensible, "45414844 0000 08 2004 0004 0a" + counts + AT_BLOCK, "no powers of two");
+    }
+
+    private static void assertIndexRefused(String kind, String header, String words) {
+        byte[] file = hdf5(header, ONE_ELEMENT, "03" + BYTE, "08 0402 00 02 01 0101" + kind + AT_BLOCK);
+        Checksums.mend(file, BLOCK, bytes(header).length);
+        assertRefused(file, words);
     }
 
     /// Without records, nothing ties the other dimension to the file's size.
