@@ -4,7 +4,6 @@ import io.zarrjet.codec.chunk.ChunkLayout;
 import io.zarrjet.codec.contract.BlockCodec;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.memory.Runs;
-import io.zarrjet.nd.Region;
 import io.zarrjet.nd.select.Box;
 import io.zarrjet.nd.select.Piece;
 import io.zarrjet.work.Work;
@@ -55,16 +54,16 @@ final class BlockRead {
 
     /// At least the most bytes that lie between one element of a piece and the next.
     private static long widestGap(ChunkLayout layout, Piece piece) {
-        Region bounds = piece.bounds();
-        if (!(piece instanceof Box) || piece.size() != bounds.size()) {
+        if (!(piece instanceof Box box)) {
             return Long.MAX_VALUE;
         }
+        long[] extents = box.view().extents();
         long stride = layout.type().itemSize();
         long span = stride;
         long gap = 0;
-        for (int axis = bounds.rank() - 1; axis >= 0; axis--) {
-            gap = bounds.extent(axis) > 1 ? stride - span : gap;
-            span += (bounds.extent(axis) - 1) * stride;
+        for (int axis = extents.length - 1; axis >= 0; axis--) {
+            gap = extents[axis] > 1 ? stride - span : gap;
+            span += (extents[axis] - 1) * stride;
             stride *= layout.shape()[axis];
         }
         return gap;
