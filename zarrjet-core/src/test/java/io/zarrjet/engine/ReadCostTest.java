@@ -22,6 +22,7 @@ import io.zarrjet.nd.Region;
 import io.zarrjet.nd.Selection;
 import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
+import io.zarrjet.store.StoreTraits;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -86,6 +87,38 @@ class ReadCostTest {
         array.read("[150, 720, 151]");
         long read = array.counters().bytesRead();
         assertThat(read).isEqualTo(164 + stored(array.chunks(), 1).length + stored(array.chunks(), 7).length);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {":", "8:24, 8:", "[1, 30], 3:60"})
+    void innerChunksInMortonOrderGiveTheSameValuesAndAreReadOnce(String selection) throws IOException {
+        ZarrArray array = filled(bytes(32, 64).chunks(8, 8).shards(32, 64).compressor(Compressor.zstd(1)));
+        array.fill("8:16, 16:24", 0);
+        array.compact();
+        ZarrArray inCOrder = fresh(array);
+        byte[] expected = inCOrder.read(selection).toByteArray();
+        Path file = folder.resolve("c/0/0");
+        ByteBuffer old = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer shard = ByteBuffer.wrap(old.array().clone()).order(ByteOrder.LITTLE_ENDIAN);
+        int index = old.capacity() - 32 * 16 - 4;
+        for (int morton = 0; morton < 32; morton++) {
+            int entry = index + 16 * (8 * Integer.compress(morton, 0b01010) + Integer.compress(morton, 0b10101));
+            if (old.getLong(entry) != -1) {
+                shard.putLong(entry, shard.position());
+                shard.put(old.array(), (int) old.getLong(entry), (int) old.getLong(entry + 8));
+            }
+        }
+        CRC32C checksum = new CRC32C();
+        checksum.update(shard.array(), index, 32 * 16);
+        Files.write(
+                file, shard.putInt(index + 32 * 16, (int) checksum.getValue()).array());
+        assertThat(shard.array()).isNotEqualTo(old.array());
+
+        FaultyStore remote = new FaultyStore(array.store(), StoreTraits.remote(4, 0));
+        for (ZarrArray morton : List.of(fresh(array), Zarr.openArray(remote))) {
+            assertThat(morton.read(selection).toByteArray()).isEqualTo(expected);
+            assertThat(morton.counters().bytesRead()).isLessThanOrEqualTo(old.capacity());
+        }
     }
 
     @Test

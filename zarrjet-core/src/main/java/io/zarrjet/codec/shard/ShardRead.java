@@ -13,6 +13,7 @@ import io.zarrjet.nd.select.Piece;
 import io.zarrjet.work.ByteBudget;
 import io.zarrjet.work.Work;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,8 @@ final class ShardRead implements MergedRange.SortedRanges {
     private final Work work;
     private final int[] numbers;
 
-    /// Positions in `split`: first the stored inner chunks by offset, and from `firstAbsent` on, the absent ones.
+    /// Positions in `split`: first the stored inner chunks, range by range, and from `firstAbsent` on, the absent
+    /// ones. Within a range they are in C order if they suit strips, else by offset.
     private final int[] order;
 
     /// Each holds a run of `order`.
@@ -62,8 +64,12 @@ final class ShardRead implements MergedRange.SortedRanges {
         if (!sorted) {
             sortByOffset();
         }
-        long maxRange = !work.isRemote() && Strips.suit(codec.inner()) ? 4 * maxRange(work) : maxRange(work);
+        boolean strips = Strips.suit(codec.inner());
+        long maxRange = !work.isRemote() && strips ? 4 * maxRange(work) : maxRange(work);
         ranges = MergedRange.of(stored, this, work.settings().mergeGap(), maxRange);
+        if (!sorted && strips) {
+            dealInCOrder();
+        }
     }
 
     /// A local range stays in the cache until it is decoded.
@@ -90,6 +96,26 @@ final class ShardRead implements MergedRange.SortedRanges {
         int[] before = order.clone();
         for (int at = 0; at < stored; at++) {
             order[at] = before[ranks[at]];
+        }
+    }
+
+    /// Writers store inner chunks in any order, such as Morton's, but strips lie in C order. That is the order of
+    /// `split`, so its positions need only be dealt out to their ranges.
+    private void dealInCOrder() {
+        int[] rangeOf = new int[numbers.length];
+        Arrays.fill(rangeOf, -1);
+        int[] next = new int[ranges.size()];
+        for (int number = 0; number < next.length; number++) {
+            MergedRange range = ranges.get(number);
+            next[number] = range.from();
+            for (int at = range.from(); at < range.to(); at++) {
+                rangeOf[order[at]] = number;
+            }
+        }
+        for (int position = 0; position < rangeOf.length; position++) {
+            if (rangeOf[position] >= 0) {
+                order[next[rangeOf[position]]++] = position;
+            }
         }
     }
 
@@ -156,21 +182,12 @@ final class ShardRead implements MergedRange.SortedRanges {
                     i -> decode(range.from() + (int) i, range, bytes, piece(range.from() + (int) i)));
             return;
         }
-        // Writers store inner chunks in any order, such as Morton's, but strips lie in C order.
-        long[] positions = new long[count];
-        for (int i = 0; i < count; i++) {
-            positions[i] = order[range.from() + i];
-        }
-        int[] ranks = KeyGroups.inOrderOf(positions);
         Piece[] pieces = new Piece[count];
         for (int i = 0; i < count; i++) {
-            pieces[i] = piece(range.from() + ranks[i]);
+            pieces[i] = piece(range.from() + i);
         }
         Strips.decode(
-                pieces,
-                codec.inner().layout(),
-                work,
-                (i, piece) -> decode(range.from() + ranks[i], range, bytes, piece));
+                pieces, codec.inner().layout(), work, (i, piece) -> decode(range.from() + i, range, bytes, piece));
     }
 
     private void decode(int at, MergedRange range, MemorySegment bytes, Piece piece) {
