@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /// of that part.
 ///
 /// A walk has the options, caches and counters of the array that it reads, also through views that name their
-/// [ArraySource#inputs]. If others write meanwhile, each block is old or new.
+/// [ArraySource#inputSources]. If others write meanwhile, each block is old or new.
 ///
 /// A walk ends with the first failure, or with whatever the visitor throws, and throws that unchanged. An interrupt
 /// ends it with [java.util.concurrent.CancellationException]. No call of the visitor outlasts it.
@@ -54,7 +54,7 @@ public final class BlockWalk {
     private static Stream<ZarrArray> arraysBehind(ArraySource source) {
         return source instanceof ZarrArray array
                 ? Stream.of(array)
-                : source.inputs().stream().flatMap(BlockWalk::arraysBehind);
+                : source.inputSources().stream().flatMap(BlockWalk::arraysBehind);
     }
 
     /// This walk with another budget than the array's [ZarrOptions#withMemoryBudget], or than the default of that.

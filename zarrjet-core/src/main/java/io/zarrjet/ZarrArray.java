@@ -138,7 +138,6 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
     }
 
     /// Reads everything into a new array.
-    @Override
     public NdArray read() {
         return read(Selection.all());
     }
@@ -182,7 +181,6 @@ public final class ZarrArray extends ZarrNode implements ArraySource {
     }
 
     /// As [#select(Selection)], in the notation of [Selection#parse].
-    @Override
     public ArraySource select(String selection) {
         return select(Selection.parse(selection));
     }

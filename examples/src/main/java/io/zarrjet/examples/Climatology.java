@@ -6,6 +6,7 @@ import io.zarrjet.compute.Reduce;
 import io.zarrjet.dataset.Dataset;
 import io.zarrjet.dataset.Variable;
 import io.zarrjet.join.Concatenation;
+import io.zarrjet.nd.NdArray;
 import java.io.PrintStream;
 import java.util.Locale;
 
@@ -38,7 +39,7 @@ public final class Climatology {
                     .to(Aggregation.MEAN)
                     .read()
                     .toDoubleArray();
-            long[] months = dataset.variable("month").values().read().toLongArray();
+            long[] months = NdArray.read(dataset.variable("month").values()).toLongArray();
             for (int i = 0; i < months.length; i++) {
                 out.printf(Locale.ROOT, "month %2d  %.2f%n", months[i], means[i]);
             }

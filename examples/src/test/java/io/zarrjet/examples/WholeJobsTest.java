@@ -12,6 +12,7 @@ import io.zarrjet.dataset.Variable;
 import io.zarrjet.image.OmeImage;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.kerchunk.Kerchunk;
+import io.zarrjet.nd.NdArray;
 import io.zarrjet.ome.metadata.ImageAxis;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -102,7 +103,7 @@ class WholeJobsTest {
         try (Variable maps = Variable.open(result + "/t2m")) {
             assertThat(maps.dimensionNames()).containsExactly("month", "lat", "lon");
             assertThat(maps.attributes()).containsEntry("units", "K").doesNotContainKey("scale_factor");
-            assertThat(maps.values().read().toDoubleArray()).containsExactly(expected, within(1e-9));
+            assertThat(NdArray.read(maps.values()).toDoubleArray()).containsExactly(expected, within(1e-9));
         }
         // In March the equator has 272.75, 273.75 and 274.75, and 60 degrees, at half the weight, 252.75 and 253.75.
         assertThat(lines()).hasSize(12).contains("month  3  268.63");
@@ -154,9 +155,9 @@ class WholeJobsTest {
                 new String[] {folder + "/stack.tif", "2", "0.5", folder + "/all.zarr", folder + "/max.zarr"});
 
         try (OmeImage image = OmeImage.open(folder + "/all.zarr")) {
-            assertThat(image.level(0).read().toIntArray()).isEqualTo(values);
+            assertThat(NdArray.read(image.level(0)).toIntArray()).isEqualTo(values);
             assertThat(image.metadata().levels().get(1).scale()).containsExactly(2.0, 1.0, 1.0);
-            assertThat(image.level(1).select("0, 0, 1").read().getDouble())
+            assertThat(NdArray.read(image.level(1), "0, 0, 1").getDouble())
                     .isEqualTo(Math.rint((values[2] + values[3] + values[width + 2] + values[width + 3]) / 4.0));
         }
         int[] brightest = new int[height * width];
@@ -164,7 +165,7 @@ class WholeJobsTest {
             brightest[i % brightest.length] = Math.max(brightest[i % brightest.length], values[i]);
         }
         try (OmeImage image = OmeImage.open(folder + "/max.zarr")) {
-            assertThat(image.level(0).read().toIntArray()).isEqualTo(brightest);
+            assertThat(NdArray.read(image.level(0)).toIntArray()).isEqualTo(brightest);
             assertThat(image.metadata().axes())
                     .containsExactly(ImageAxis.named("y", "micrometer"), ImageAxis.named("x", "micrometer"));
             assertThat(image.metadata().levels().get(1).scale()).containsExactly(1.0, 1.0);

@@ -37,7 +37,7 @@ public final class Reduced {
 
     /// Computes all elements.
     public NdArray read() {
-        return values.read();
+        return NdArray.read(values);
     }
 
     /// The elements with their dimension names, attributes and coordinates.

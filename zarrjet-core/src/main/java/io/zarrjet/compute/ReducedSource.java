@@ -83,7 +83,7 @@ final class ReducedSource implements SharedReduction {
     }
 
     @Override
-    public List<ArraySource> inputs() {
+    public List<ArraySource> inputSources() {
         return List.of(numbers.source());
     }
 

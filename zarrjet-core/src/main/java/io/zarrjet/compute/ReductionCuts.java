@@ -149,7 +149,7 @@ final class ReductionCuts {
 
     private static double chunksInShard(ArraySource source) {
         double most = 1;
-        for (ArraySource input : source.inputs()) {
+        for (ArraySource input : source.inputSources()) {
             most = Math.max(most, chunksInShard(input));
         }
         return source instanceof ZarrArray array && array.isSharded()

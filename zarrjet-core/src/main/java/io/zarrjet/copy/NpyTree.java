@@ -28,7 +28,7 @@ record NpyTree(Npy file) implements SourceTree {
     }
 
     @Override
-    public String format() {
+    public String formatName() {
         return "NumPy";
     }
 
@@ -62,7 +62,7 @@ record NpyTree(Npy file) implements SourceTree {
         }
 
         @Override
-        public List<ArraySource> inputs() {
+        public List<ArraySource> inputSources() {
             return List.of(file);
         }
 

@@ -198,11 +198,11 @@ public final class OpenedSource implements AutoCloseable {
         return SourceMembers.locate(location, path);
     }
 
-    /// The name of the format, for people: `Zarr v3`, or a [SourceTree#format].
+    /// The name of the format, for people: `Zarr v3`, or a [SourceTree#formatName].
     public String format() {
         SourceTree foreign = tree;
         ZarrNode node = first().root.zarr();
-        return foreign != null ? foreign.format() : node != null && node.zarrFormat() == 2 ? "Zarr v2" : "Zarr v3";
+        return foreign != null ? foreign.formatName() : node != null && node.zarrFormat() == 2 ? "Zarr v2" : "Zarr v3";
     }
 
     /// The [SourceTree#warnings], and what the steps of a [SourceRecipe] had to say, as sentences for people.

@@ -19,7 +19,7 @@ public interface SourceTree extends AutoCloseable {
     SourceNode root();
 
     /// The name of the format, for people, such as `HDF5`.
-    default String format() {
+    default String formatName() {
         return "other format";
     }
 

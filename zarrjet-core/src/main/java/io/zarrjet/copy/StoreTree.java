@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 record StoreTree(
         SourceNode root,
         Store store,
-        String format,
+        String formatName,
         @Nullable String pinnedLocation) implements SourceTree {
     static SourceTree open(Store store, String format, @Nullable String pinnedLocation, ZarrOptions options) {
         try {

@@ -97,8 +97,8 @@ public final class ZarrCopy implements AutoCloseable {
 
     /// As [#open(String, String, CopyOptions)], from any values to a store's root, which stays open. A resumed
     /// copy cannot tell whether such values have changed. Overlap is noticed for a [io.zarrjet.ZarrArray] and for
-    /// views that name it among their [io.zarrjet.nd.ArraySource#inputs]; any other values must not be read from
-    /// the destination. A node that is a [SourceNode#zarr] is copied as that; beneath another kind of node,
+    /// views that name it among their [io.zarrjet.nd.ArraySource#inputSources]; any other values must not be read
+    /// from the destination. A node that is a [SourceNode#zarr] is copied as that; beneath another kind of node,
     /// without its side files.
     public static ZarrCopy open(SourceNode source, Store destination, CopyOptions options) {
         ZarrNode zarr = source.zarr();

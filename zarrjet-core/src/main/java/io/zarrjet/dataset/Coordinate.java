@@ -161,7 +161,7 @@ public final class Coordinate {
                 throw new UnsupportedFeatureException("a coordinate may take 1 GiB, and this has " + size + " labels")
                         .at(variable.location());
             }
-            labels = source.read();
+            labels = NdArray.read(source);
             labels = spelled ? labels.reshape(size, width) : labels.reshape(size);
             stored = labels;
         }

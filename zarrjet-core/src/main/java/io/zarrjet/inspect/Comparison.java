@@ -171,7 +171,8 @@ final class Comparison implements ArraySource, SourceRead.Trusted {
 
     private static boolean isStored(ArraySource source) {
         return source instanceof ZarrArray
-                || (!source.inputs().isEmpty() && source.inputs().stream().allMatch(Comparison::isStored));
+                || (!source.inputSources().isEmpty()
+                        && source.inputSources().stream().allMatch(Comparison::isStored));
     }
 
     @Override
@@ -193,7 +194,7 @@ final class Comparison implements ArraySource, SourceRead.Trusted {
     }
 
     @Override
-    public List<ArraySource> inputs() {
+    public List<ArraySource> inputSources() {
         return List.of(left, right);
     }
 }

@@ -130,8 +130,8 @@ final class Agreement {
         for (Region piece :
                 ViewPulls.pieces(own.values(), all, Math.max(8, own.type().itemSize()))) {
             boolean small = piece.equals(all) && all.size() <= KEPT_ELEMENTS;
-            try (NdArray large = small ? null : own.values().select(piece).read();
-                    NdArray right = next.values().select(piece).read()) {
+            try (NdArray large = small ? null : NdArray.read(own.values().select(piece));
+                    NdArray right = NdArray.read(next.values().select(piece))) {
                 NdArray left = large != null ? large : kept(path, own);
                 if (!alike || left.segment().mismatch(right.segment()) >= 0) {
                     compare(path, piece, new ElementValues(own, left), new ElementValues(next, right), other);
@@ -143,7 +143,7 @@ final class Agreement {
     private NdArray kept(String path, PartArray own) {
         NdArray values = kept.get(path);
         if (values == null) {
-            values = own.values().read();
+            values = NdArray.read(own.values());
             kept.put(path, values);
         }
         return values;

@@ -57,7 +57,7 @@ record Span(
             throw new UnsupportedFeatureException("a coordinate may have " + MAX_STEPS + " steps, not " + length)
                     .at(place);
         }
-        try (NdArray stored = coordinate.values().select(Region.ofShape(length)).read()) {
+        try (NdArray stored = NdArray.read(coordinate.values().select(Region.ofShape(length)))) {
             ElementValues labels = new ElementValues(coordinate, stored);
             List<String> names = new ArrayList<>();
             BigDecimal before = null;

@@ -115,7 +115,7 @@ public final class N5Provider implements SourceProvider {
         }
 
         @Override
-        public String format() {
+        public String formatName() {
             return "N5";
         }
 

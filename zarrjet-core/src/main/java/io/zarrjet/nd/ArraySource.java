@@ -2,7 +2,6 @@ package io.zarrjet.nd;
 
 import io.zarrjet.nd.select.Resolved;
 import io.zarrjet.nd.source.SelectedSource;
-import io.zarrjet.nd.source.ViewPulls;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +11,11 @@ import org.jspecify.annotations.Nullable;
 /// A write pulls each element that holds data exactly once, also when it has to repeat a request to the store. Asking
 /// for the shape or the type must pull nothing.
 ///
-/// A *view* is a source that computes its values from other sources. It should name those as its [#inputs], and
-/// pass on what it can of their [#blockShape], [#blockOffset], [#fillValue] and [#dataRegionsIn].
+/// A *view* is a source that computes its values from other sources. It should name those as its [#inputSources],
+/// and pass on what it can of their [#blockShape], [#blockOffset], [#fillValue] and [#dataRegionsIn].
 /// [ForwardingSource] does so for a view that works element by element.
+///
+/// To read a source into memory, call [NdArray#read(ArraySource)].
 public interface ArraySource {
     /// The type of the elements.
     DataType dataType();
@@ -27,16 +28,6 @@ public interface ArraySource {
     /// Writes and walks pass a contiguous `out`, and call from several threads at once unless the source
     /// [#isSequential].
     void readInto(Region region, NdArray out);
-
-    /// Reads all elements into a new contiguous array. For a part, [#select(Selection)] it first.
-    default NdArray read() {
-        return ViewPulls.all(this);
-    }
-
-    /// As [#select(Selection)], in the notation of [Selection#parse].
-    default ArraySource select(String selection) {
-        return select(Selection.parse(selection));
-    }
 
     /// A selection as a view, which reads nothing until it is pulled.
     ///
@@ -91,15 +82,15 @@ public interface ArraySource {
     ///
     /// They tell where the values are stored, so that a copy refuses to overwrite them. A walk uses the memory
     /// budget and the counters of the first stored array behind them.
-    default List<ArraySource> inputs() {
+    default List<ArraySource> inputSources() {
         return List.of();
     }
 
     /// How many pulls are worth having under way because each waits for a network, or 0 if they only compute. By
-    /// default it is the most that any of the [#inputs] gives.
+    /// default it is the most that any of the [#inputSources] gives.
     default int concurrency() {
         int most = 0;
-        for (ArraySource input : inputs()) {
+        for (ArraySource input : inputSources()) {
             most = Math.max(most, input.concurrency());
         }
         return most;

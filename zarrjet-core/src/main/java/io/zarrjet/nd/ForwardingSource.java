@@ -23,7 +23,7 @@ public abstract class ForwardingSource implements ArraySource {
     }
 
     @Override
-    public List<ArraySource> inputs() {
+    public List<ArraySource> inputSources() {
         return List.of(input);
     }
 

@@ -1,5 +1,6 @@
 package io.zarrjet.nd;
 
+import io.zarrjet.nd.source.ViewPulls;
 import io.zarrjet.nd.strided.JavaArrays;
 import io.zarrjet.nd.strided.View;
 import java.lang.foreign.MemorySegment;
@@ -37,6 +38,18 @@ public sealed interface NdArray extends ArraySource, AutoCloseable permits View 
     /// Views the start of `memory` as little-endian elements in C order, without a copy.
     static NdArray wrap(DataType type, MemorySegment memory, long... shape) {
         return View.wrap(type, memory, shape.clone());
+    }
+
+    /// Reads all elements of a source into a new contiguous array.
+    static NdArray read(ArraySource source) {
+        return ViewPulls.all(source);
+    }
+
+    /// Reads a selection of a source, in the notation of [Selection#parse], into a new contiguous array.
+    ///
+    /// @throws IndexOutOfBoundsException if the selection does not fit the shape
+    static NdArray read(ArraySource source, String selection) {
+        return read(source.select(Selection.parse(selection)));
     }
 
     /// An array of rank 0. A write broadcasts it without expanding it.

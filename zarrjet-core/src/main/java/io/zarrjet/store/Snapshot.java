@@ -21,7 +21,7 @@ public interface Snapshot extends ByteSource, AutoCloseable {
     }
 
     /// When a server says that the value last changed, or null, the default, if none does.
-    default @Nullable Instant lastModified() {
+    default @Nullable Instant lastModifiedOnServer() {
         return null;
     }
 

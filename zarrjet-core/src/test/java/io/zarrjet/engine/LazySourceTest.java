@@ -1,5 +1,6 @@
 package io.zarrjet.engine;
 
+import java.nio.file.Path;
 import static io.zarrjet.engine.WriteCostTest.bytes;
 import static io.zarrjet.engine.WriteCostTest.noise;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -192,11 +193,44 @@ class LazySourceTest {
     @Test
     void anySourceIsReadInOneCallAndItsGapsAreNotPulled() {
         CountingSource source = sparse(NdArray.scalar(DataType.INT8, 2), NdArray.scalar(DataType.INT8, -1));
-        assertThat(source.read().view("::5").toByteArray()).containsExactly(-1, -1, -1, 2, 2, -1, -1, -1);
+        assertThat(NdArray.read(source).view("::5").toByteArray()).containsExactly(-1, -1, -1, 2, 2, -1, -1, -1);
         source.assertPulledOnce();
-        assertThat(source.select("24:26").read().toByteArray()).containsExactly(2, -1);
-        assertThat(source.select("3:3").read().shape()).containsExactly(0);
+        assertThat(NdArray.read(source, "24:26").toByteArray()).containsExactly(2, -1);
+        assertThat(NdArray.read(source, "3:3").shape()).containsExactly(0);
         source.fill = null;
-        assertThat(source.select("14:16").read().toByteArray()).containsExactly(0, 2);
+        assertThat(NdArray.read(source, "14:16").toByteArray()).containsExactly(0, 2);
+    }
+
+    /// Release 0.1 left these names free, so a program may have taken them.
+    private record Frames(List<Path> inputs) implements ArraySource {
+        byte[] read() {
+            return new byte[] {(byte) inputs.size(), select("b")};
+        }
+
+        private byte select(String name) {
+            return (byte) inputs.indexOf(Path.of(name));
+        }
+
+        @Override
+        public DataType dataType() {
+            return DataType.INT8;
+        }
+
+        @Override
+        public long[] shape() {
+            return new long[] {2};
+        }
+
+        @Override
+        public void readInto(Region region, NdArray out) {
+            out.copyFrom(NdArray.of(read()).view(region));
+        }
+    }
+
+    @Test
+    void aSourceMayHaveItsOwnReadSelectAndInputs() {
+        ZarrArray array = bytes(2).create(Store.memory());
+        array.write(new Frames(List.of(Path.of("a"), Path.of("b"))));
+        assertThat(array.read().toByteArray()).containsExactly(2, 1);
     }
 }

@@ -38,7 +38,7 @@ class JoinedDatasetTest {
                     .select("time=2020-01-04:2020-01-07,lat=10")
                     .decoded();
             assertThat(all.dimensions()).isEqualTo(Map.of("time", 6L, "lat", 2L, "side", 2L));
-            assertThat(t2m.values().read().toDoubleArray()).containsExactly(273, 276);
+            assertThat(NdArray.read(t2m.values()).toDoubleArray()).containsExactly(273, 276);
             assertThat(t2m.warnings())
                     .isEqualTo(all.warnings())
                     .singleElement()

@@ -89,7 +89,7 @@ final class Months {
     }
 
     private static NdArray first(Variable variable, int days) {
-        return variable.values().select(":" + days).read();
+        return NdArray.read(variable.values(), ":" + days);
     }
 
     static List<String> expected(int days) {

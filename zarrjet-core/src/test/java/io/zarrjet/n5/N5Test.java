@@ -122,7 +122,7 @@ class N5Test {
 
     private static NdArray read(Object location) {
         try (OpenedSource source = Sources.open(location.toString())) {
-            return source.array().read();
+            return NdArray.read(source.array());
         }
     }
 
@@ -218,7 +218,7 @@ class N5Test {
                         .containsExactly(
                                 ImageLevel.of("s0", new double[] {40, 5, 4}),
                                 ImageLevel.of("s1", new double[] {40, 10, 8}, new double[] {0, 2.5, 2}));
-                assertThat(image.level(1).read().toIntArray()).isEqualTo(counting(60));
+                assertThat(NdArray.read(image.level(1)).toIntArray()).isEqualTo(counting(60));
             }
         }
     }

@@ -169,7 +169,7 @@ class SourceViewsTest {
         ArraySource view = SourceViews.cast(SourceViews.transpose(twice, 1, 0), DataType.INT8);
         assertThat(view.blockShape()).containsExactly(8, 4);
         assertThat(view.fillValue().get()).isEqualTo(7L);
-        assertThat(view.inputs().getFirst().inputs()).containsExactly(twice);
+        assertThat(view.inputSources().getFirst().inputSources()).containsExactly(twice);
         try (Stream<Region> data = view.dataRegionsIn(Region.ofShape(view.shape()))) {
             assertThat(data.map(Region::toString)).containsExactly("80:88, 40:44", "80:88, 1048616:1048620");
         }

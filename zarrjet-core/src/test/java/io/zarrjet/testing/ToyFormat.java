@@ -71,7 +71,7 @@ public final class ToyFormat implements SourceProvider {
 
     private record ToyFile(SourceNode root) implements SourceTree {
         @Override
-        public String format() {
+        public String formatName() {
             return "Toy";
         }
 

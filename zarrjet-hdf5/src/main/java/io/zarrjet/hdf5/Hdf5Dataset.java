@@ -240,7 +240,7 @@ public final class Hdf5Dataset implements ArraySource, ReferencedSource {
     /// Gives a walk the array's budget and counters, and shows it that neighbouring chunks are best pulled
     /// together.
     @Override
-    public List<ArraySource> inputs() {
+    public List<ArraySource> inputSources() {
         return virtual == null ? List.of(stored.array()) : List.of();
     }
 

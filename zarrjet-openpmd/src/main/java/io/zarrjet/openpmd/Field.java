@@ -128,7 +128,6 @@ public final class Field implements ArraySource {
     }
 
     /// Reads all values into a new array.
-    @Override
     public NdArray read() {
         return StoredDataset.readAll(this);
     }

@@ -78,7 +78,6 @@ public final class RecordComponent implements ArraySource {
     }
 
     /// Reads all elements into a new array.
-    @Override
     public NdArray read() {
         return StoredDataset.readAll(this);
     }

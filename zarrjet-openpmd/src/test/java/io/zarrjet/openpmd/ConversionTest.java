@@ -140,7 +140,7 @@ class ConversionTest {
         Counters counters = Counters.create();
         ZarrOptions options = ZarrOptions.readOnly().withCounters(counters);
         try (OpenedSource source = Sources.open(file + "/data/0/particles/e/weighting", options)) {
-            assertThat(source.array().inputs())
+            assertThat(source.array().inputSources())
                     .singleElement()
                     .isInstanceOfSatisfying(
                             ZarrArray.class,

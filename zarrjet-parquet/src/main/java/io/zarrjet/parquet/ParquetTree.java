@@ -46,8 +46,8 @@ record ParquetTree(SourceTree zarr, AbsentFiles absent) implements SourceTree {
     }
 
     @Override
-    public String format() {
-        return zarr.format();
+    public String formatName() {
+        return zarr.formatName();
     }
 
     @Override

@@ -162,8 +162,8 @@ class ParquetReferencesTest {
             Variable member = dataset.variable("g/t").decoded();
             assertThat(List.of(alone.warnings(), member.warnings(), copy.warnings()))
                     .allMatch(List::isEmpty);
-            assertThat(alone.values().read().toByteArray()).isEqualTo(VALUES);
-            member.values().read().close();
+            assertThat(NdArray.read(alone.values()).toByteArray()).isEqualTo(VALUES);
+            NdArray.read(member.values()).close();
             copy.run();
             assertThat(List.of(alone.warnings(), member.warnings(), dataset.warnings(), copy.warnings()))
                     .allSatisfy(warnings ->

@@ -78,7 +78,7 @@ public final class TiffProvider implements SourceProvider {
             TiffFolder folder,
             @Nullable ReferencedFile file) implements SourceTree {
         @Override
-        public String format() {
+        public String formatName() {
             return contents.format();
         }
 

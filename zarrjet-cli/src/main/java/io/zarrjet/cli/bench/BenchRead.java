@@ -50,7 +50,7 @@ public final class BenchRead implements Command {
             }
             long start = System.nanoTime();
             if (call.has(READ_ALL)) {
-                try (NdArray _ = values.read()) {
+                try (NdArray _ = NdArray.read(values)) {
                     printTime(call, start);
                 }
                 return ExitStatus.OK;

@@ -29,7 +29,7 @@ public final class BenchWrite implements Command {
     public int run(Invocation call) {
         long elapsed;
         try (OpenedSource source = Sources.open(call.operand(0), call.options());
-                NdArray values = source.array().read();
+                NdArray values = NdArray.read(source.array());
                 ZarrArray destination = Zarr.newArrayLike(source.format().startsWith("Zarr") ? source.array() : values)
                         .options(call.writeOptions())
                         .overwrite(call.has(CopyFlags.OVERWRITE))

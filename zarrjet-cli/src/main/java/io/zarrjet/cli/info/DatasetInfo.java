@@ -95,7 +95,7 @@ final class DatasetInfo {
         Arrays.fill(indices, Index.at(index));
         Variable point = variable.select(Selection.of(indices)).decoded();
         ArraySource source = point.timeUnits() == null ? point.values() : point.stored();
-        try (NdArray value = source.read()) {
+        try (NdArray value = NdArray.read(source)) {
             return point.timeUnits() == null ? ElementText.element(value) : ElementText.date(point.date(value));
         }
     }

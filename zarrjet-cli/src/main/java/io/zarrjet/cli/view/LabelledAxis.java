@@ -137,7 +137,7 @@ final class LabelledAxis {
                 Arrays.setAll(
                         ends, other -> other == along ? Index.list(0, shape[other] - 1) : Index.at(shape[other] / 2));
                 var values = latitude.select(Selection.of(ends)).decoded().values();
-                try (NdArray both = values.read()) {
+                try (NdArray both = NdArray.read(values)) {
                     double rise = both.getDouble(1) - both.getDouble(0);
                     return Double.isNaN(rise) ? 0 : rise;
                 }

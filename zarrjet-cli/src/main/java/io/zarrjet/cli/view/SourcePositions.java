@@ -46,7 +46,7 @@ final class SourcePositions {
     double[] along(int sourceAxis) {
         ArraySource positions = Objects.requireNonNull(twin.related(Integer.toString(sourceAxis)))
                 .values();
-        try (NdArray all = positions.read()) {
+        try (NdArray all = NdArray.read(positions)) {
             return all.toDoubleArray();
         }
     }

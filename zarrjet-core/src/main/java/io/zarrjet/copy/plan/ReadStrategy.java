@@ -56,7 +56,7 @@ public record ReadStrategy(
             return Shapes.roughSize(array.chunkShape()) * BufferSizes.item(array.dataType()) > HUGE_CHUNK_BYTES
                     && array.codecs().size() > 1;
         }
-        for (ArraySource input : values.inputs()) {
+        for (ArraySource input : values.inputSources()) {
             if (decodesHugeChunks(input)) {
                 return true;
             }

@@ -59,7 +59,7 @@ public record CopySource(
         private static Stream<Folder> behind(ArraySource values) {
             return values instanceof ZarrNode node
                     ? Stream.of(new Folder(node.store(), Keys.prefixOf(node.path())))
-                    : values.inputs().stream().flatMap(Folder::behind);
+                    : values.inputSources().stream().flatMap(Folder::behind);
         }
 
         public String location() {

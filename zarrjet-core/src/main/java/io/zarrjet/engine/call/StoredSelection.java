@@ -79,7 +79,7 @@ public record StoredSelection(ArraySource handle, StoredArray array, Resolved se
     }
 
     @Override
-    public List<ArraySource> inputs() {
+    public List<ArraySource> inputSources() {
         return List.of(handle);
     }
 }

@@ -33,7 +33,7 @@ public record WalkContext(Work work, long budget, long[] perShard) {
     private static boolean needsCallingThread(ArraySource source) {
         return source.isSequential()
                 || (source instanceof View values && ThreadSharedView.isConfined(values))
-                || source.inputs().stream().anyMatch(WalkContext::needsCallingThread);
+                || source.inputSources().stream().anyMatch(WalkContext::needsCallingThread);
     }
 
     /// The largest block that a source's own blocks are not cut for.

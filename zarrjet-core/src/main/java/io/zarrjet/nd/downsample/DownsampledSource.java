@@ -144,7 +144,7 @@ public final class DownsampledSource implements ArraySource, SourceRead.Trusted 
     }
 
     @Override
-    public List<ArraySource> inputs() {
+    public List<ArraySource> inputSources() {
         return List.of(source);
     }
 }

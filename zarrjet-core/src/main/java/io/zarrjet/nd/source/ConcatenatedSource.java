@@ -189,7 +189,7 @@ public final class ConcatenatedSource implements ArraySource, SourceRead.Trusted
     }
 
     @Override
-    public List<ArraySource> inputs() {
+    public List<ArraySource> inputSources() {
         return inputs;
     }
 

@@ -101,7 +101,7 @@ public final class MappedSource extends ForwardingSource implements SourceRead.T
     }
 
     @Override
-    public List<ArraySource> inputs() {
+    public List<ArraySource> inputSources() {
         return sources;
     }
 

@@ -112,7 +112,7 @@ public final class SelectedSource implements ArraySource {
     }
 
     @Override
-    public List<ArraySource> inputs() {
+    public List<ArraySource> inputSources() {
         return List.of(source);
     }
 }

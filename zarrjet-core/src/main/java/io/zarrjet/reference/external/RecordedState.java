@@ -22,7 +22,7 @@ public record RecordedState(@Nullable String tag, long epochSecond) {
             if (tag != null) {
                 checkTag(tag, path != null ? tagOf(path) : file.weakVersion());
             } else {
-                checkTime(path != null ? Files.getLastModifiedTime(path).toInstant() : file.lastModified());
+                checkTime(path != null ? Files.getLastModifiedTime(path).toInstant() : file.lastModifiedOnServer());
             }
         } catch (IOException e) {
             throw new StoreException("cannot tell whether the file has changed: " + e.getMessage(), e);

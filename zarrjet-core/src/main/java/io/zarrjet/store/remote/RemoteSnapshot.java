@@ -56,7 +56,7 @@ final class RemoteSnapshot implements Snapshot {
     }
 
     @Override
-    public @Nullable Instant lastModified() {
+    public @Nullable Instant lastModifiedOnServer() {
         try {
             return modified == null ? null : DateTimeFormatter.RFC_1123_DATE_TIME.parse(modified, Instant::from);
         } catch (DateTimeParseException _) {

@@ -84,7 +84,7 @@ class SparseWriteTest {
         ZarrArray array = scattered(seed % 3 == 0 ? builder.shards(9, 2, 8) : builder, seed % 5 == 4 ? 6 : 5, random);
         String place = seed % 7 == 6 ? "86:6:-1, 1, 11:" : "7:87, 1, 11:";
         NdArray expected = array.read();
-        expected.view(place).copyFrom(source.read());
+        expected.view(place).copyFrom(NdArray.read(source));
 
         array.write(place, source);
 

@@ -47,7 +47,7 @@ public final class Hdf5Provider implements SourceProvider {
         return new OpenTree(hierarchy.group(root), "HDF5", file, hierarchy::omissions);
     }
 
-    private record OpenTree(SourceNode root, String format, ReferencedFile file, Supplier<List<String>> omitted)
+    private record OpenTree(SourceNode root, String formatName, ReferencedFile file, Supplier<List<String>> omitted)
             implements SourceTree {
         @Override
         public List<String> omissions() {

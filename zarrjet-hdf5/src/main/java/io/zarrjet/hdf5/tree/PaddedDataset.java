@@ -59,7 +59,7 @@ record PaddedDataset(
     }
 
     @Override
-    public List<ArraySource> inputs() {
+    public List<ArraySource> inputSources() {
         return List.of(stored);
     }
 

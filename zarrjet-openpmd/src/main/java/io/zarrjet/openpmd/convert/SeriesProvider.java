@@ -79,7 +79,7 @@ public final class SeriesProvider implements SourceProvider {
     private record SeriesTree(SourceNode root, @Nullable String version, SeriesResources resources)
             implements SourceTree {
         @Override
-        public String format() {
+        public String formatName() {
             return "openPMD";
         }
 

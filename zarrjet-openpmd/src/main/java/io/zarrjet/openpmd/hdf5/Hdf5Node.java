@@ -120,8 +120,8 @@ public final class Hdf5Node implements TreeNode {
         }
 
         @Override
-        public List<ArraySource> inputs() {
-            return values.inputs();
+        public List<ArraySource> inputSources() {
+            return values.inputSources();
         }
 
         @Override

@@ -35,6 +35,6 @@ record SceneLevel(Supplier<ArraySource> stored, double[] factor, double[] offset
     }
 
     static NdArray readAll(ArraySource source) {
-        return source instanceof NdArray values ? values : source.read();
+        return source instanceof NdArray values ? values : NdArray.read(source);
     }
 }
