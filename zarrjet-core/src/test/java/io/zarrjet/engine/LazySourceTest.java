@@ -1,5 +1,7 @@
 package io.zarrjet.engine;
 
+import io.zarrjet.nd.SourceViews;
+import org.junit.jupiter.params.provider.CsvSource;
 import java.nio.file.Path;
 import static io.zarrjet.engine.WriteCostTest.bytes;
 import static io.zarrjet.engine.WriteCostTest.noise;
@@ -232,5 +234,48 @@ class LazySourceTest {
         ZarrArray array = bytes(2).create(Store.memory());
         array.write(new Frames(List.of(Path.of("a"), Path.of("b"))));
         assertThat(array.read().toByteArray()).containsExactly(2, 1);
+    }
+
+    /// 400 inner chunks in 20 shards.
+    private static ZarrArray sharded(Store store) {
+        bytes(160, 160).chunks(8, 8).shards(32, 40).create(store).write(noise(160, 160));
+        return Zarr.openArray(store);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, :, 20", "true, :, 20", "true, '32:, 40:120', 8", "true, '3:, 5:', 20", "true, '::-1', 20"})
+    void aShardedSourceTakesOneReadForEachShard(boolean remote, String selection, int shards) {
+        ZarrArray source = sharded(remote ? FaultyStore.remote() : Store.memory());
+        ArraySource part = source.select(selection);
+        ZarrArray copy = bytes(part.shape()).chunks(8, 8).create(Store.memory());
+        copy.write(part);
+        assertThat(source.counters().storeReads()).isEqualTo(shards);
+        assertThat(copy.read().toByteArray())
+                .isEqualTo(noise(160, 160).view(selection).toByteArray());
+    }
+
+    @Test
+    void aViewOfAShardedArrayTakesEachIndexAndEachShard() {
+        ZarrArray source = sharded(FaultyStore.remote());
+        ZarrArray copy = Zarr.newArray(DataType.INT32, 160, 160).chunks(8, 8).create(Store.memory());
+        copy.write(SourceViews.cast(source, DataType.INT32));
+        assertThat(source.counters().storeReads()).isEqualTo(2 * 20);
+        assertThat(copy.read().toIntArray()).isEqualTo(source.read().toIntArray());
+    }
+
+    @Test
+    void shardsLargerThanTheBudgetArePulledInPartsAndEachInnerChunkOnce() {
+        Store store = Store.memory();
+        bytes(2048, 1024).chunks(32, 32).shards(2048, 1024).create(store).write(noise(2048, 1024));
+        ZarrArray source = Zarr.openArray(store);
+        long budget = 8L * Runtime.getRuntime().availableProcessors() * 96 * 1024;
+        ZarrArray copy = bytes(2048, 1024)
+                .chunks(128, 1024)
+                .options(ZarrOptions.readWrite().withMemoryBudget(budget))
+                .create(Store.memory());
+        copy.write(source);
+        int pulls = Math.ceilDiv(2048, 96);
+        assertThat(source.counters().storeReads()).isBetween((long) pulls, 3L * pulls);
+        assertThat(copy.read().toByteArray()).isEqualTo(noise(2048, 1024).toByteArray());
     }
 }

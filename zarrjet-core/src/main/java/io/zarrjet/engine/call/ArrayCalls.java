@@ -73,7 +73,9 @@ public final class ArrayCalls {
                         + " to a selection of shape " + Arrays.toString(resolved.shape()));
             }
             if (size > 0) {
-                new SourceWrite(array, resolved, source, array.writing(control, false)).run(growingAxis);
+                Work work = array.writing(control, false);
+                long most = SourceWrite.maxBlockBytes(work) / source.dataType().itemSize();
+                new SourceWrite(array, resolved, JoinedChunks.of(source, array, most), work).run(growingAxis);
             }
             return;
         }

@@ -78,6 +78,11 @@ public record StoredSelection(ArraySource handle, StoredArray array, Resolved se
         return StoredRegionSearch.find(array, part(region)).stream().map(data -> data.shifted(region.start()));
     }
 
+    /// As [#dataRegionsIn], but by a listing alone: all of a shard counts if it is stored.
+    Stream<Region> storedValuesIn(Region region) {
+        return StoredRegionSearch.findValues(array, part(region)).stream().map(data -> data.shifted(region.start()));
+    }
+
     @Override
     public List<ArraySource> inputSources() {
         return List.of(handle);

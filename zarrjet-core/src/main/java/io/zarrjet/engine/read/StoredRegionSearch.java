@@ -34,30 +34,47 @@ public final class StoredRegionSearch {
 
     /// Disjoint regions of the selection's result.
     public static List<Region> find(StoredArray array, Resolved selection) {
+        return find(array, selection, array.isSharded());
+    }
+
+    /// As [#find(StoredArray, Resolved)], but reads no index, so that the regions are those of whole shards.
+    public static List<Region> findValues(StoredArray array, Resolved selection) {
+        return find(array, selection, false);
+    }
+
+    private static List<Region> find(StoredArray array, Resolved selection, boolean byIndexes) {
         Region whole = Region.ofShape(selection.shape());
         if (whole.isEmpty()) {
             return List.of();
         }
         return array.settings().failsOnMissing() || !selection.isByAxes()
                 ? List.of(whole)
-                : new StoredRegionSearch(array, selection).run(whole);
+                : new StoredRegionSearch(array, selection).run(whole, byIndexes);
     }
 
-    private List<Region> run(Region whole) {
+    private List<Region> run(Region whole, boolean byIndexes) {
         StoredCells cells = new StoredCells(array, selection, work.control());
-        if (!cells.isListed() && !array.isSharded()) {
+        if (!cells.isListed() && !byIndexes) {
             // Reading a chunk is the cheapest way to ask for it.
             return List.of(whole);
         }
         List<Region> found = new ArrayList<>();
+        if (!byIndexes) {
+            cells.forEach(cell -> add(array.grid().region(cell), found));
+            return found;
+        }
         for (Iterator<long[]> rest = cells.iterator(); rest.hasNext(); ) {
             for (List<Region> chunks : chunksIn(ListingBatches.next(rest, BATCH))) {
                 for (Region chunk : chunks == null ? List.<Region>of() : chunks) {
-                    selection.regionsOf(chunk).forEach(data -> Regions.append(found, data));
+                    add(chunk, found);
                 }
             }
         }
         return found;
+    }
+
+    private void add(Region stored, List<Region> found) {
+        selection.regionsOf(stored).forEach(data -> Regions.append(found, data));
     }
 
     /// The stored inner chunks of each of some shards, or null for one that is absent.

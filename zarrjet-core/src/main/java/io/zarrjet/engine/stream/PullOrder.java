@@ -44,9 +44,9 @@ public final class PullOrder {
         offset = blocks == null ? new long[whole.rank()] : blocks.offset();
         boolean byChunk = preferred == null && !source.isSequential() && axes != null;
         block = preferred != null || byChunk ? preferred : Shapes.slab(whole.shape(), Math.max(1, maxElements));
-        double count = block == null
-                ? selection.cellsMet(array.chunkGrid())
-                : Shapes.roughSize(whole.shape()) / Shapes.roughSize(block);
+        double count = Math.max(
+                axes == null ? 0 : selection.cellsMet(array.chunkGrid()),
+                block == null ? 0 : Shapes.roughSize(whole.shape()) / Shapes.roughSize(block));
         SourceRead.Gaps gaps = SparseTargets.gapsOf(source, array.metadata().fill(), count);
         read = new SourceRead(source, gaps, work.counters());
         targets = gaps == null || axes == null ? null : SparseTargets.find(array, selection, gaps, work);

@@ -44,7 +44,12 @@ public final class SourceWrite {
         this.source = source;
         this.work = work;
         type = array.metadata().type();
-        batchBytes = Math.min(work.settings().budget() / 8, BATCH_BYTES_A_CORE * CORES);
+        batchBytes = maxBlockBytes(work) * CORES;
+    }
+
+    /// The largest blocks of which a batch has one for each core.
+    public static long maxBlockBytes(Work work) {
+        return Math.min(work.settings().budget() / 8 / CORES, BATCH_BYTES_A_CORE);
     }
 
     /// @param growingAxis the axis of an append, or -1

@@ -27,7 +27,7 @@ final class SparseTargets {
 
     /// Where a source is not to be pulled, or null if all of it is.
     ///
-    /// @param blocks about how many the write would pull
+    /// @param blocks about how many the write would pull, or the chunks that it would write if those are more
     static SourceRead.@Nullable Gaps gapsOf(ArraySource source, View arrayFill, double blocks) {
         Region whole = Region.ofShape(source.shape());
         List<Region> given = source.dataRegions();

@@ -5,7 +5,6 @@ import io.zarrjet.engine.call.StoredSelection;
 import io.zarrjet.io.memory.MutableCounters;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.select.BlockGrid;
-import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.nd.strided.View;
 import io.zarrjet.work.CallControl;
 import io.zarrjet.work.Work;
@@ -46,15 +45,9 @@ public record WalkContext(Work work, long budget, long[] perShard) {
         return Math.clamp(budget / 8, 1, work.isRemote() ? 8L << 20 : 1L << 20);
     }
 
-    /// Small blocks of remote shards are pulled together, as they lie in a shard, so that their requests merge. A
-    /// view's last axes are taken for the array's, which at worst merges less.
+    /// Small blocks of remote shards are pulled together, so that their requests merge.
     BlockGrid joined(BlockGrid blocks, int itemSize) {
-        long[] shape = blocks.shape().clone();
-        for (int axis = shape.length - 1, ofShard = perShard.length - 1; axis >= 0 && ofShard >= 0; axis--, ofShard--) {
-            long room = freeBlockBytes() / itemSize / Shapes.cappedSize(shape);
-            shape[axis] *= Math.clamp(room, 1, perShard[ofShard]);
-        }
-        return new BlockGrid(shape, blocks.offset());
+        return blocks.joined(perShard, freeBlockBytes() / itemSize);
     }
 
     /// Lets in as many jobs as fit the blocks' half of the budget, and at least one.
