@@ -81,6 +81,12 @@ public final class ReferencedFile implements ByteSource, ReferencedFiles.Descrip
         return folder == null || target == null || target.startsWith(folder.endsWith("/") ? folder : folder + "/");
     }
 
+    /// A name that is the same whichever links lead to this file's folder.
+    public String canonicalName() {
+        String folder = store.identity(folder());
+        return folder == null ? location() : folder + "/" + key.substring(folder().length());
+    }
+
     /// The path or URL, without secrets.
     public String location() {
         return store.locate(key);

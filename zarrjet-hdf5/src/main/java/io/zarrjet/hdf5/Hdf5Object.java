@@ -12,6 +12,7 @@ import io.zarrjet.io.NodeNotFoundException;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.reference.ReferencedFile;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -34,6 +35,15 @@ public final class Hdf5Object {
     private @Nullable Map<String, Link> links;
     private @Nullable Map<String, @Nullable Object> attributes;
     private @Nullable Hdf5Dataset dataset;
+
+    /// The sources that are open and checked, at all levels beneath the outermost virtual dataset. They are opened
+    /// under that one's lock.
+    private @Nullable Map<Place, Hdf5Object> virtualSources;
+
+    /// The most levels of sources beneath this.
+    private int sourceLevels;
+
+    private record Place(String file, long address) {}
 
     private Hdf5Object(
             AddressSpace space, long address, @Nullable Hdf5Object parent, String location, LinkedFiles linkedFiles) {
@@ -170,17 +180,32 @@ public final class Hdf5Object {
     }
 
     /// A source of this virtual dataset. It counts as a child, so that a cycle shows as it does among groups.
+    /// Each is opened once, however many ways lead to it.
     Hdf5Dataset virtualSource(String file, String path) {
         AddressSpace holder = file.equals(".") ? space : linkedFiles.open(space.file(), file);
         Hdf5Object found = root(holder, linkedFiles).follow(path, location, new AtomicInteger());
         if (!space.file().sharesFolderWith(found.space.file()) && !isInFileOf(found)) {
             throw LinkedFiles.leavesFolder(file);
         }
-        Hdf5Object source = new Hdf5Object(found.space, found.address, this, found.location, linkedFiles);
-        if (source.isOwnAncestor() || !source.isDataset()) {
-            throw new InvalidMetadataException("its source \"" + path + "\" is no dataset, or leads back to it");
+        if (virtualSources == null) {
+            virtualSources = new HashMap<>();
         }
-        return source.dataset().checkReadable();
+        Place place = new Place(found.space.file().canonicalName(), found.address);
+        Hdf5Object source = virtualSources.get(place);
+        if (depth + (source == null ? 0 : source.sourceLevels) >= MAX_DEPTH) {
+            throw new UnsupportedFeatureException("groups and virtual datasets nest more than " + MAX_DEPTH + " deep");
+        }
+        if (source == null) {
+            source = new Hdf5Object(found.space, found.address, this, found.location, linkedFiles);
+            if (source.isOwnAncestor() || !source.isDataset()) {
+                throw new InvalidMetadataException("its source \"" + path + "\" is no dataset, or leads back to it");
+            }
+            source.virtualSources = virtualSources;
+            source.dataset().checkReadable();
+            virtualSources.put(place, source);
+        }
+        sourceLevels = Math.max(sourceLevels, source.sourceLevels + 1);
+        return source.dataset();
     }
 
     /// Whether a link has led back to a group that holds this one.

@@ -7,7 +7,9 @@ import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,12 @@ public final class VirtualElements {
 
     private static final int SHARES_DATASET = 2;
     private static final int OWN_FILE = 4;
+
+    /// Overlaps multiply from level to level, so that a small file could take for ever.
+    private static final int MAX_REPEATS = 256;
+
+    /// How many times over the virtual datasets above the one that is being read take their elements.
+    private static final ScopedValue<Double> REPEATS = ScopedValue.newInstance();
 
     private final NdArray fill;
     private final BiFunction<String, String, ArraySource> opener;
@@ -120,11 +128,27 @@ public final class VirtualElements {
     }
 
     public void read(Region region, NdArray out) {
-        List<Entry> met =
-                entries.stream().filter(entry -> entry.sizeIn(region) > 0).toList();
-        if (met.stream().noneMatch(entry -> entry.sizeIn(region) == region.size())) {
+        double above = REPEATS.orElse(1.0);
+        if (above > MAX_REPEATS) {
+            throw AddressSpace.unsupported(
+                    "nesting virtual datasets whose mappings overlap more than " + MAX_REPEATS + " times over");
+        }
+        Deque<Entry> shown = new ArrayDeque<>();
+        double mapped = 0;
+        boolean covered = false;
+        // A mapping that covers the region hides all before it.
+        for (int i = entries.size() - 1; i >= 0 && !covered; i--) {
+            long size = entries.get(i).sizeIn(region);
+            if (size > 0) {
+                shown.addFirst(entries.get(i));
+                mapped += (double) size;
+                covered = size == region.size();
+            }
+        }
+        if (!covered) {
             out.copyFrom(fill);
         }
-        met.forEach(entry -> bind(entry).read(region, out));
+        ScopedValue.where(REPEATS, above * Math.max(1, mapped / Math.max(1, region.size())))
+                .run(() -> shown.forEach(entry -> bind(entry).read(region, out)));
     }
 }
