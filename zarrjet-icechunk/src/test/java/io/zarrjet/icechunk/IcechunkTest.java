@@ -3,6 +3,7 @@ package io.zarrjet.icechunk;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.luben.zstd.Zstd;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrOptions;
@@ -16,6 +17,7 @@ import io.zarrjet.copy.ZarrCopy;
 import io.zarrjet.inspect.Difference;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.PermissionDeniedException;
+import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.join.Concatenation;
 import io.zarrjet.nd.DataType;
@@ -26,8 +28,12 @@ import io.zarrjet.testing.LoopbackServer;
 import java.io.IOException;
 import java.lang.foreign.ValueLayout;
 import java.net.URISyntaxException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +44,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /// Against repositories of both versions that the official library wrote: see `samples.cjs`.
@@ -295,5 +303,42 @@ class IcechunkTest {
                 .containsExactly(
                         repo + "|icechunk://" + main + "/sea/t",
                         relative.toAbsolutePath() + "|icechunk://" + draft + "/sea/t");
+    }
+
+    /// Gives the array `/scalar` another path, in a string at the end of the snapshot of `main`.
+    private void moveScalar(String path) throws IOException {
+        Path snapshot = repo.resolve("snapshots/" + history("").getFirst().id());
+        byte[] file = Files.readAllBytes(snapshot);
+        byte[] body = Zstd.decompress(Arrays.copyOfRange(file, HEADER_BYTES, file.length), 1 << 16);
+        int old = new String(body, StandardCharsets.ISO_8859_1).indexOf("/scalar") - Integer.BYTES;
+        ByteBuffer moved = ByteBuffer.allocate(body.length + Integer.BYTES + path.length())
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put(body)
+                .putInt(path.length())
+                .put(path.getBytes(StandardCharsets.US_ASCII));
+        for (int at = 0; at < old; at += Integer.BYTES) {
+            if (at + moved.getInt(at) == old) {
+                moved.putInt(at, body.length - at);
+            }
+        }
+        file[HEADER_BYTES - 1] = 0;
+        Files.write(snapshot, Arrays.copyOf(file, HEADER_BYTES));
+        Files.write(snapshot, moved.array(), StandardOpenOption.APPEND);
+    }
+
+    @Test
+    void aNodeMayLieAtTheDeepestLevel() throws IOException {
+        String path = "/g".repeat(256);
+        moveScalar(path);
+        assertThat(read("|icechunk://branch.main" + path)).containsExactly(42);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"257, 1, more than 256 levels", "1000000, 1, more than 256 levels", "256, 4000, limit of 64 MiB"})
+    void aPathThatImpliesTooManyGroupsIsRefused(int levels, int nameLength, String problem) throws IOException {
+        moveScalar(("/" + "g".repeat(nameLength)).repeat(levels));
+        assertThatThrownBy(() -> read("|icechunk://branch.main/sea/t"))
+                .isInstanceOf(UnsupportedFeatureException.class)
+                .hasMessageContainingAll("snapshots", problem);
     }
 }

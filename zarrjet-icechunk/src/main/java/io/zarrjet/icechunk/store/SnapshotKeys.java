@@ -1,12 +1,14 @@
 package io.zarrjet.icechunk.store;
 
 import io.zarrjet.format.json.Json;
+import io.zarrjet.format.json.MetadataLimits;
 import io.zarrjet.format.metadata.NodeDocuments;
 import io.zarrjet.icechunk.format.Catalog;
 import io.zarrjet.icechunk.format.FileType;
 import io.zarrjet.icechunk.format.FlatTable;
 import io.zarrjet.icechunk.format.Manifest;
 import io.zarrjet.io.CorruptDataException;
+import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.reference.NodeReferences;
 import io.zarrjet.reference.PartCache;
 import io.zarrjet.reference.ReferenceStore;
@@ -36,6 +38,9 @@ final class SnapshotKeys implements Manifest.Locator {
     private static final int DATA = 4;
     private static final int ARRAY = 1;
     private static final int MANIFESTS = 2;
+
+    /// A node implies a group for each name in its path, so a short snapshot could fill the memory.
+    private static final long MAX_GROUP_PATH_CHARS = 64 << 20;
 
     private static final String IN_CONTAINER = "vcc://";
     private static final byte[] EMPTY_GROUP =
@@ -77,12 +82,15 @@ final class SnapshotKeys implements Manifest.Locator {
         }
         NodeReferences nodes = new NodeReferences();
         Set<String> above = new HashSet<>(prefix.isEmpty() ? Set.of("") : Set.of());
-        snapshot.tables(NODES).forEach(node -> {
+        long chars = 0;
+        for (int number = 0; number < snapshot.length(NODES); number++) {
+            FlatTable node = snapshot.table(NODES, number);
             String path = Keys.prefixOf(node.text(PATH).substring(1));
             if (!path.startsWith(prefix)) {
-                return;
+                continue;
             }
             String own = path.substring(prefix.length());
+            chars += addGroupsAbove(own, above, MAX_GROUP_PATH_CHARS - chars);
             if (node.u8(KIND, 0) == ARRAY) {
                 List<Manifest.Extent> extents = node.table(DATA)
                         .tables(MANIFESTS)
@@ -95,17 +103,33 @@ final class SnapshotKeys implements Manifest.Locator {
             } else {
                 nodes.add(own + NodeDocuments.ZARR_JSON, node.bytes(DOCUMENT));
             }
-            for (int end = own.length(); end > 0; ) {
-                end = own.lastIndexOf('/', end - 2) + 1;
-                above.add(own.substring(0, end));
-            }
-        });
+        }
         // Icechunk lets a node do without the groups above it.
         above.stream()
                 .map(group -> group + NodeDocuments.ZARR_JSON)
                 .filter(key -> !nodes.has(key))
                 .forEach(key -> nodes.add(key, EMPTY_GROUP));
         return nodes;
+    }
+
+    /// Returns the characters in the paths that are new.
+    private static long addGroupsAbove(String path, Set<String> groups, long room) {
+        if (path.chars().filter(c -> c == '/').count() > MetadataLimits.GROUP_DEPTH) {
+            throw new UnsupportedFeatureException(
+                    "groups are nested more than " + MetadataLimits.GROUP_DEPTH + " levels deep");
+        }
+        long chars = 0;
+        for (int end = path.length(); end > 0; ) {
+            end = path.lastIndexOf('/', end - 2) + 1;
+            if (!groups.add(path.substring(0, end))) {
+                break;
+            }
+            chars += end;
+            if (chars > room) {
+                throw new UnsupportedFeatureException("the paths of all groups pass the limit of 64 MiB");
+            }
+        }
+        return chars;
     }
 
     private Manifest manifest(String id) {
