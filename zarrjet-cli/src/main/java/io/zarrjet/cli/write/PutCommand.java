@@ -1,5 +1,6 @@
 package io.zarrjet.cli.write;
 
+import io.zarrjet.ProgressListener;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.cf.Packing;
 import io.zarrjet.cli.command.Command;
@@ -11,13 +12,16 @@ import io.zarrjet.cli.syntax.Option;
 import io.zarrjet.cli.syntax.SharedOptions;
 import io.zarrjet.cli.syntax.Syntax;
 import io.zarrjet.cli.terminal.ProgressDisplay;
-import io.zarrjet.cli.terminal.ProgressSource;
 import io.zarrjet.copy.SourceNode;
 import io.zarrjet.dataset.Variable;
+import io.zarrjet.nd.ArraySource;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.Index;
 import io.zarrjet.nd.Selection;
 import java.util.Arrays;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 
 /// `zarrjet put`.
 public final class PutCommand implements Command {
@@ -48,11 +52,28 @@ public final class PutCommand implements Command {
 
             checkMeaning(source, array);
             long[] start = call.get(AT, new long[array.rank()]);
-            array.write(place(source.shape(), start, array.shape()), new ProgressSource(source.values(), progress));
+            write(array, place(source.shape(), start, array.shape()), source.values(), progress);
             progress.close();
             call.warn(source.warnings());
         }
         return ExitStatus.OK;
+    }
+
+    /// Only the write itself can count the gaps of a sparse source, which it never pulls.
+    static void write(ZarrArray array, Selection place, ArraySource values, ProgressListener progress) {
+        Future<?> write = array.async().withProgress(progress).write(place, values);
+        try {
+            write.get();
+        } catch (InterruptedException e) {
+            write.cancel(true);
+            Thread.currentThread().interrupt();
+            throw new CancellationException("interrupted");
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw e.getCause() instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);
+        }
     }
 
     /// Numbers that are not packed, as in a `.npy` file, are taken to be meant as the array stores them.
