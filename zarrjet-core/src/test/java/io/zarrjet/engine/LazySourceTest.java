@@ -1,8 +1,5 @@
 package io.zarrjet.engine;
 
-import io.zarrjet.nd.SourceViews;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Path;
 import static io.zarrjet.engine.WriteCostTest.bytes;
 import static io.zarrjet.engine.WriteCostTest.noise;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,15 +15,19 @@ import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.Selection;
+import io.zarrjet.nd.SourceViews;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreTraits;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LazySourceTest {
@@ -277,5 +278,38 @@ class LazySourceTest {
         int pulls = Math.ceilDiv(2048, 96);
         assertThat(source.counters().storeReads()).isBetween((long) pulls, 3L * pulls);
         assertThat(copy.read().toByteArray()).isEqualTo(noise(2048, 1024).toByteArray());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "160, plain, true, 1, 400",
+        "160, sharded, true, 1, 20",
+        "128, plain, true, 0, 256",
+        "160, plain, false, 0, 400",
+        "160, sharded, false, 0, 20",
+        "160, one shard, true, 0, 1"
+    })
+    void aDenseWriteListsItsSourceAtMostOnceAndNeverItsDestination(
+            int extent, String layout, boolean listable, int listings, int reads) {
+        Store memory = Store.memory();
+        ArrayBuilder builder = bytes(extent, extent).chunks(8, 8);
+        (layout.equals("plain")
+                        ? builder
+                        : layout.equals("sharded") ? builder.shards(32, 40) : builder.shards(160, 160))
+                .create(memory)
+                .write(noise(extent, extent));
+        FaultyStore from = new FaultyStore(memory, memory.traits().withListable(listable));
+        FaultyStore to = new FaultyStore(Store.memory());
+        ZarrArray source = Zarr.openArray(from);
+        ZarrArray copy = bytes(extent, extent).chunks(8, 8).shards(80, 80).create(to);
+        List<String> steps = new CopyOnWriteArrayList<>();
+        from.before = (step, _) -> steps.add(step + " source");
+        to.before = (step, _) -> steps.add(step + " destination");
+
+        copy.write(source);
+
+        assertThat(steps).doesNotContain("list destination");
+        assertThat(steps).filteredOn("list source"::equals).hasSize(listings);
+        assertThat(source.counters().storeReads()).isEqualTo(reads);
     }
 }
