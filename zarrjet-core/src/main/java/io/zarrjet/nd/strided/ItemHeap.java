@@ -102,14 +102,38 @@ public final class ItemHeap {
         return pages[(int) (reference >>> 32) - 1];
     }
 
+    /// Items that follow each other in a page, and wait to be copied together.
+    private static final class ItemRun {
+        private MemorySegment page = EMPTY;
+        private long start;
+        private long size;
+
+        boolean endsAt(MemorySegment other, int offset) {
+            return offset == start + size && other.equals(page);
+        }
+
+        void restart(MemorySegment other, int offset) {
+            page = other;
+            start = offset;
+        }
+
+        /// Copies the items so that they end at a position. The run may then go on.
+        void copyBefore(MemorySegment out, long end) {
+            if (size > 0) {
+                Segments.copy(page, start, out, end - size, size);
+                start += size;
+                size = 0;
+            }
+        }
+    }
+
     /// Lays items out as a stored chunk has them. Those that follow each other in a page are copied together.
     public final class Packer {
         private final MemorySegment out;
-        private long written;
-        /// The reference to the first item that is not yet written, and the bytes from there on that are wanted.
-        private long first;
+        private final ItemRun run = new ItemRun();
 
-        private long pending;
+        /// With the bytes of the run.
+        private long used;
 
         private Packer(MemorySegment out) {
             this.out = out;
@@ -117,27 +141,23 @@ public final class ItemHeap {
 
         public void add(long reference) {
             int length = length(reference);
-            boolean inPage = reference != 0 && (outside == null || length <= MAX_SHORT_BYTES);
-            if (!inPage || reference != first + pending) {
+            if (reference == 0 || (outside != null && length > MAX_SHORT_BYTES)) {
                 flush();
-                first = reference;
-            }
-            if (inPage) {
-                pending += 4 + length;
+                out.set(Layouts.INT, used, length);
+                read(reference, out.asSlice(used + 4, length));
             } else {
-                out.set(Layouts.INT, written, length);
-                read(reference, out.asSlice(written + 4, length));
-                written += 4 + length;
+                MemorySegment from = pageOf(reference);
+                if (!run.endsAt(from, (int) reference)) {
+                    flush();
+                    run.restart(from, (int) reference);
+                }
+                run.size += 4 + length;
             }
+            used += 4 + length;
         }
 
         public void flush() {
-            if (pending > 0) {
-                int offset = (int) first;
-                Segments.copy(pageOf(first), offset, out, written, pending);
-                written += pending;
-                pending = 0;
-            }
+            run.copyBefore(out, used);
         }
     }
 
@@ -151,15 +171,12 @@ public final class ItemHeap {
     }
 
     public final class Writer {
+        private final ItemRun run = new ItemRun();
         private MemorySegment page = EMPTY;
         private long base;
+
+        /// With the bytes of the run.
         private int used;
-
-        /// The last `pending` bytes of those used are still to be copied, from `runStart` in `runPage`.
-        private int pending;
-
-        private MemorySegment runPage = EMPTY;
-        private long runStart;
 
         /// Adds an item of another heap. Items that follow each other there are copied together, so the reference
         /// is good only after [#flush].
@@ -173,23 +190,18 @@ public final class ItemHeap {
             if (length <= 0 || length > MAX_SHORT_BYTES) {
                 return add(source.item(reference));
             }
-            if (!from.equals(runPage) || offset != runStart + pending || page.byteSize() - used < 4 + length) {
+            if (!run.endsAt(from, offset) || page.byteSize() - used < 4 + length) {
                 makeRoom(4 + length);
-                runPage = from;
-                runStart = offset;
+                run.restart(from, offset);
             }
             long copy = base + used;
             used += 4 + length;
-            pending += 4 + length;
+            run.size += 4 + length;
             return copy;
         }
 
         void flush() {
-            if (pending > 0) {
-                Segments.copy(runPage, runStart, page, used - pending, pending);
-                runStart += pending;
-                pending = 0;
-            }
+            run.copyBefore(page, used);
         }
 
         private void makeRoom(int needed) {
