@@ -9,6 +9,7 @@ import io.zarrjet.io.ZarrException;
 import io.zarrjet.nd.select.Regions;
 import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.store.Store;
+import io.zarrjet.testing.NumericTypes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -24,17 +25,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SourceViewsTest {
-    private static final List<DataType> INTEGERS = List.of(
-            DataType.BOOL,
-            DataType.INT8,
-            DataType.UINT8,
-            DataType.INT16,
-            DataType.UINT16,
-            DataType.INT32,
-            DataType.UINT32,
-            DataType.INT64,
-            DataType.UINT64);
-
     private final AtomicLong pulled = new AtomicLong();
 
     /// A view, and what a plain loop expects at each index.
@@ -207,12 +197,11 @@ class SourceViewsTest {
     @Test
     void castsAgreeWithExactArithmeticAtEveryBound() {
         List<NdArray> values = new ArrayList<>();
-        for (DataType type : INTEGERS.subList(1, INTEGERS.size())) {
+        for (DataType type : NumericTypes.INTEGERS) {
             for (BigInteger edge : List.of(bound(type, false), bound(type, true))) {
                 for (int step = -1; step <= 1; step++) {
                     BigInteger near = edge.add(BigInteger.valueOf(step));
-                    INTEGERS.stream()
-                            .skip(1)
+                    NumericTypes.INTEGERS.stream()
                             .filter(t -> near.compareTo(bound(t, false)) >= 0 && near.compareTo(bound(t, true)) <= 0)
                             .forEach(t -> values.add(NdArray.scalar(t, near)));
                     values.add(NdArray.scalar(DataType.FLOAT64, near.doubleValue() + 0.5));
@@ -233,7 +222,8 @@ class SourceViewsTest {
             assertThat(first(SourceViews.cast(value, DataType.FLOAT32))).isEqualTo(exact.floatValue());
             assertThat(first(SourceViews.cast(value, DataType.FLOAT64))).isEqualTo(exact.doubleValue());
             BigInteger whole = exact.setScale(0, RoundingMode.HALF_EVEN).toBigInteger();
-            for (DataType type : INTEGERS) {
+            for (DataType type : Stream.concat(Stream.of(DataType.BOOL), NumericTypes.INTEGERS.stream())
+                    .toList()) {
                 BigInteger clipped = whole.max(bound(type, false)).min(bound(type, true));
                 assertThat(first(SourceViews.castClipped(value, type))).hasToString(clipped.toString());
                 if (clipped.equals(whole)) {
