@@ -143,5 +143,55 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <!-- This module is deployed first, so its check stops a build before anything is uploaded. -->
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.6.3</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <id>public-address</id>
+            <phase>deploy</phase>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <!-- The properties as this file has them: a -D flag would not reach the published pom. -->
+              <rules>
+                <requireProperty>
+                  <property>project.originalModel.properties</property>
+                  <regex>.*zarrjet\.url=https?://.*</regex>
+                  <regexMessage>Before publishing, set zarrjet.url in zarrjet-bom/pom.xml to the project's home page.</regexMessage>
+                </requireProperty>
+                <requireProperty>
+                  <property>project.originalModel.properties</property>
+                  <regex>.*zarrjet\.git=\w.*</regex>
+                  <regexMessage>Before publishing, set zarrjet.git in zarrjet-bom/pom.xml to the URL to clone from.</regexMessage>
+                </requireProperty>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-deploy-plugin</artifactId>
+        <inherited>false</inherited>
+        <executions>
+          <!-- The default execution would run before the check. -->
+          <execution>
+            <id>default-deploy</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>checked-deploy</id>
+            <phase>deploy</phase>
+            <goals>
+              <goal>deploy</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>
