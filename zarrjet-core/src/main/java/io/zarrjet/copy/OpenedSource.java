@@ -177,7 +177,7 @@ public final class OpenedSource implements AutoCloseable {
             end--;
         }
         String bare = location.substring(0, end);
-        if (!bare.contains(":/") && (bare.isEmpty() || bare.endsWith("."))) {
+        if (!bare.contains(":/") && (bare.isEmpty() || bare.endsWith(".")) && !FileLocation.isIllegalPath(bare)) {
             bare = Path.of(bare).toAbsolutePath().normalize().toString();
         }
         FileLocation file = FileLocation.of(bare.concat(location.substring(query)));

@@ -2,11 +2,10 @@ package io.zarrjet.join;
 
 import io.zarrjet.ZarrOptions;
 import io.zarrjet.copy.SourceRecipe;
-import io.zarrjet.copy.source.CanonicalNames;
 import io.zarrjet.join.lists.SourceLists;
 import io.zarrjet.store.StoreOptions;
 import io.zarrjet.store.key.Keys;
-import java.nio.file.Path;
+import java.io.File;
 import java.util.List;
 
 /// Datasets that follow each other along a dimension, such as monthly files, as one. Immutable.
@@ -59,10 +58,11 @@ public final class Concatenation {
     private static SourceRecipe absolute(SourceRecipe part) {
         int version = part.location().indexOf(Keys.ICECHUNK);
         String location = version < 0 ? part.location() : part.location().substring(0, version);
-        Path path = location.isEmpty() || location.contains(":/") ? null : CanonicalNames.local(location);
-        return path == null
+        // Not a Path, which on Windows cannot hold every name inside a file.
+        return location.isEmpty() || location.contains(":/")
                 ? part
-                : part.withLocation(path.toAbsolutePath() + part.location().substring(location.length()));
+                : part.withLocation(
+                        new File(location).getAbsolutePath() + part.location().substring(location.length()));
     }
 
     /// Replaces patterns and lists by the locations that they stand for.

@@ -5,14 +5,13 @@ import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.reference.Reference;
 import io.zarrjet.reference.ReferencedFile;
 import java.io.BufferedWriter;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -50,8 +49,9 @@ final class JsonOutput {
 
     /// fsspec takes a relative path from the reader's working folder, so paths are absolute.
     private static String url(String location) {
-        Path path = location.contains("://") ? null : Path.of(location).toAbsolutePath();
-        if (path == null ? URL_INTO_ZIP.matcher(location).find() : !Files.isRegularFile(path)) {
+        // Not a Path, which on Windows could not hold every name of a zip file's members.
+        File path = location.contains("://") ? null : new File(location).getAbsoluteFile();
+        if (path == null ? URL_INTO_ZIP.matcher(location).find() : !path.isFile()) {
             throw new UnsupportedFeatureException("references cannot lead into a zip file; unpack it, or use copy")
                     .at(location);
         }

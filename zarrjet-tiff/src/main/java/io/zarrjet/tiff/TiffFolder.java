@@ -6,15 +6,13 @@ import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.reference.ReferencedFiles;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.key.FileLocation;
+import io.zarrjet.store.key.NamePattern;
 import io.zarrjet.tiff.dialect.Contents;
 import io.zarrjet.tiff.dialect.FileSeries;
 import io.zarrjet.tiff.dialect.NumberedNames;
 import io.zarrjet.tiff.structure.TiffFile;
 import io.zarrjet.tiff.structure.TiffLosses;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.FileSystems;
-import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -59,20 +57,18 @@ record TiffFolder(ReferencedFiles files, String location, TiffLosses losses) {
     /// The stack of the TIFF files that match a shell's pattern, or null if the name is no pattern for such files.
     @Nullable
     Contents matching(String pattern) {
-        PathMatcher matcher;
+        if (!pattern.matches(".*[*?\\[{].*")) {
+            return null;
+        }
+        Store store = files.folder(location);
+        NamePattern matcher;
         try {
-            matcher =
-                    pattern.matches(".*[*?\\[{].*") ? FileSystems.getDefault().getPathMatcher("glob:" + pattern) : null;
+            matcher = new NamePattern(pattern, store.traits());
         } catch (PatternSyntaxException _) {
             return null;
         }
-        if (matcher == null) {
-            return null;
-        }
-        Contents found =
-                stack(list(name -> NumberedNames.isTiff(name) && matcher.matches(Path.of(name)), false), false);
+        Contents found = stack(list(name -> NumberedNames.isTiff(name) && matcher.matches(name), false), false);
         if (found == null && NumberedNames.isTiff(pattern)) {
-            Store store = files.folder(location);
             throw (store.traits().isListable()
                             ? new NodeNotFoundException("no file matches this pattern")
                             : new UnsupportedFeatureException(

@@ -81,7 +81,7 @@ public final class ReadOnlyFolders {
     /// Refuses a local store whose root lies in such a folder.
     public static void check(Store store) {
         String identity = store.traits().isAppendable() ? store.identity("") : null;
-        Path folder = identity == null ? null : around(Path.of(identity));
+        Path folder = identity == null || !FileLocation.isPath(identity) ? null : around(Path.of(identity));
         if (folder != null) {
             throw refusal(isIcechunk(folder) ? ICECHUNK : PARQUET, folder.toString(), store.locate(""));
         }

@@ -7,15 +7,15 @@ import io.zarrjet.io.UrlSecrets;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.StoreOptions;
+import io.zarrjet.store.key.FileLocation;
+import io.zarrjet.store.key.NamePattern;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -34,7 +34,10 @@ public final class SourceLists {
         if ((!list && wildcardIn(location) < 0) || location.matches("(?is)https?://.*") || exists(location)) {
             return List.of(location);
         }
-        return list ? read(location.substring(1)) : match(location.replace(File.separatorChar, '/'), options);
+        if (list) {
+            return read(location.substring(1));
+        }
+        return match(FileLocation.isPath(location) ? location.replace(File.separatorChar, '/') : location, options);
     }
 
     private static boolean exists(String location) {
@@ -82,7 +85,7 @@ public final class SourceLists {
     private static String location(String line) {
         boolean quoted = line.length() > 2 && line.startsWith("\"") && line.endsWith("\"");
         String bare = quoted ? line.substring(1, line.length() - 1) : line;
-        return bare.contains("\\") && !exists(bare) ? bare.replace('\\', '/') : bare;
+        return bare.contains("\\") && FileLocation.isPath(bare) && !exists(bare) ? bare.replace('\\', '/') : bare;
     }
 
     private static List<String> match(String pattern, StoreOptions options) {
@@ -109,7 +112,7 @@ public final class SourceLists {
         if (deep) {
             collect(store, prefix, rest, found);
         }
-        PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:".concat(wanted));
+        NamePattern matcher = new NamePattern(wanted, store.traits());
         List<Store.Entry> entries;
         try (Stream<Store.Entry> listing = store.list(prefix, false)) {
             entries = listing.toList();
@@ -117,7 +120,7 @@ public final class SourceLists {
         for (Store.Entry entry : entries) {
             String key = entry.key();
             String name = key.substring(prefix.length(), key.length() - (entry.isPrefix() ? 1 : 0));
-            if ((name.startsWith(".") && !wanted.startsWith(".")) || !matcher.matches(Path.of(name))) {
+            if ((name.startsWith(".") && !wanted.startsWith(".")) || !matcher.matches(name)) {
                 continue;
             }
             if (rest.isEmpty()) {

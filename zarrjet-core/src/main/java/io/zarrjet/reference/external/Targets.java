@@ -105,10 +105,11 @@ public final class Targets implements AutoCloseable {
         if (location.contains("::") && location.contains("://")) {
             throw new UnsupportedFeatureException("a chain of URLs, joined by \"::\", is not supported");
         }
-        Path path = path(location, escaped);
-        if (homeUrl != null && !path.isAbsolute()) {
+        // Beside a URL, a relative name is a key, which need not be a possible path on this system.
+        if (homeUrl != null && !FileUrls.isOne(location) && !new File(location).isAbsolute()) {
             return place(homeUrl.resolve(location, homeUrl.isHttp()));
         }
+        Path path = path(location, escaped);
         return place(homePath == null ? path : homePath.resolve(path));
     }
 

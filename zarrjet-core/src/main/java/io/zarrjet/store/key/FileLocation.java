@@ -18,7 +18,8 @@ public record FileLocation(String folder, String name) {
         for (int i = end - 1; http && i >= 0; i--) {
             end = location.charAt(i) == '?' || location.charAt(i) == '#' ? i : end;
         }
-        int start = 1 + Math.max(location.lastIndexOf('/', end - 1), location.lastIndexOf(File.separatorChar, end - 1));
+        char separator = isPath(location) ? File.separatorChar : '/';
+        int start = 1 + Math.max(location.lastIndexOf('/', end - 1), location.lastIndexOf(separator, end - 1));
         String name = location.substring(start, end);
         if (name.isEmpty() || name.equals(".") || name.equals("..") || location.startsWith("://", start - 3)) {
             return null;
@@ -28,15 +29,19 @@ public record FileLocation(String folder, String name) {
                 location.substring(0, start).concat(location.substring(end)), escaped ? Percent.decode(name) : name);
     }
 
+    /// Whether a location is a path or a file's URL, so that this system's rules for names hold in it.
+    public static boolean isPath(String location) {
+        return !location.contains("://") || FileUrls.isOne(location);
+    }
+
     /// Whether a location is a path that no file on this system can have. It may still mean something: Windows
     /// allows neither the pattern `scan/*.tif` nor the member `run.h5/12:00`.
     public static boolean isIllegalPath(String location) {
-        boolean fileUrl = FileUrls.isOne(location);
-        if (!fileUrl && location.contains("://")) {
+        if (!isPath(location)) {
             return false;
         }
         try {
-            var _ = Path.of(fileUrl ? FileUrls.toPath(location) : location);
+            var _ = Path.of(FileUrls.isOne(location) ? FileUrls.toPath(location) : location);
             return false;
         } catch (InvalidPathException _) {
             return true;

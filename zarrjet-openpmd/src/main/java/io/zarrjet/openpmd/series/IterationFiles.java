@@ -10,6 +10,7 @@ import io.zarrjet.openpmd.io.FileErrors;
 import io.zarrjet.openpmd.io.SeriesResources;
 import io.zarrjet.openpmd.tree.TypedAttributes;
 import io.zarrjet.openpmd.zarr.ZarrTree;
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -62,7 +63,7 @@ public record IterationFiles(SeriesFile first, NavigableMap<Long, SeriesFile> fi
 
     /// Whether a location is a URL or lies in a zip file, where a series is one Zarr group or one HDF5 file.
     public static boolean isInStore(String location) {
-        return location.contains("://") || isInZip(Path.of(location));
+        return location.contains("://") || isInZip(new File(location));
     }
 
     private static IterationFiles ofStored(String location, SeriesResources resources) {
@@ -87,11 +88,11 @@ public record IterationFiles(SeriesFile first, NavigableMap<Long, SeriesFile> fi
         return ofFiles(List.of(new SeriesFile(location, Backend.HDF5, resources)), location);
     }
 
-    /// Whether a path names a zip file, or goes on inside one.
-    private static boolean isInZip(Path path) {
-        for (Path file = path; file != null; file = file.getParent()) {
+    /// Whether a path names a zip file, or goes on inside one. There it may have names that no [Path] can.
+    private static boolean isInZip(File path) {
+        for (File file = path; file != null; file = file.getParentFile()) {
             String name = file.toString().toLowerCase(Locale.ROOT);
-            if ((name.endsWith(".zip") || name.endsWith(".ozx")) && Files.isRegularFile(file)) {
+            if ((name.endsWith(".zip") || name.endsWith(".ozx")) && file.isFile()) {
                 return true;
             }
         }

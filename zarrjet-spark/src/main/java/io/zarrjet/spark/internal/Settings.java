@@ -5,7 +5,7 @@ import io.zarrjet.cli.syntax.ByteSizes;
 import io.zarrjet.copy.OpenedSource;
 import io.zarrjet.copy.Sources;
 import io.zarrjet.store.StoreOptions;
-import java.nio.file.Path;
+import java.io.File;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -88,9 +88,8 @@ public final class Settings {
         if (version > 0) {
             return absolute(location.substring(0, version)) + location.substring(version);
         }
-        return URL.matcher(location).matches()
-                ? location
-                : Path.of(location).toAbsolutePath().toString();
+        // Not a Path, which on Windows can hold neither a pattern nor every name inside a file.
+        return URL.matcher(location).matches() ? location : new File(location).getAbsolutePath();
     }
 
     /// Where each task finds a source as it is now, whatever is committed meanwhile.
