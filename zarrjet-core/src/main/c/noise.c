@@ -16,7 +16,7 @@ enum { BIT = 16, MATCH_COST = 8 * BIT };
 enum { RUN = 128, STRETCH = 8 * RUN, LEAST_SIZE = 16 * STRETCH, COUNTED = 2048, MARGIN = 16 };
 
 // One position in about STRETCH is an anchor.
-enum { SMALL_SIZE = 256 << 10, ANCHORS = 4096, TABLE_BITS = 17 };
+enum { ANCHORS = 4096, TABLE_BITS = 17 };
 
 // The search that an input would get.
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
   int table_bits, has_anchors;
 } search;
 
-// The lazy levels on up to SMALL_SIZE bytes, and level 3 on more.
+// The lazy levels on a small input, and level 3 on a large one.
 static const search LAZY = {4, 6 * BIT, 64, 0, TABLE_BITS, 0}, DOUBLE_FAST = {5, 2 * BIT, 40, 5 * BIT, 16, 1};
 
 typedef struct {
@@ -118,13 +118,14 @@ INLINE int is_noise_to(search kind, const uint8_t *in, int64_t size, uint32_t *t
     int repeats = enter(&s, at, start, kind);
     allowance -= look_up(&s, start, kind);
     repeats += enter(&s, start + RUN, at + STRETCH, kind);
-    allowance -= (int64_t)repeats * RUN * cost;
+    // Twice the bytes that an anchor stands for, since only the start of a short repeat can have one.
+    allowance -= (int64_t)repeats * 2 * RUN * cost;
   }
   return allowance > 0;
 }
 
 // `table` has twice as many bytes as the input, but need have no more than 4 << TABLE_BITS.
-int is_noise(const uint8_t *in, int64_t size, uint32_t *table) {
+int is_noise(const uint8_t *in, int64_t size, uint32_t *table, int64_t is_lazy) {
   if (size < LEAST_SIZE || size > INT32_MAX) return 0;
-  return size <= SMALL_SIZE ? is_noise_to(LAZY, in, size, table) : is_noise_to(DOUBLE_FAST, in, size, table);
+  return is_lazy ? is_noise_to(LAZY, in, size, table) : is_noise_to(DOUBLE_FAST, in, size, table);
 }

@@ -13,12 +13,13 @@ enum { DECLINED = -1 };
 #ifdef __x86_64__
 #include <immintrin.h>
 
-#define WIDE __attribute__((target("avx2,bmi,bmi2")))
+#define WIDE __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
 #define INLINE static inline __attribute__((always_inline)) WIDE
 #define SHARED __attribute__((visibility("hidden"))) WIDE
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
 enum { BLOCK_BYTES = 128 << 10, CODE_BITS = 11, STREAMS = 4, SYMBOLS = 256, MOST_STATES = 512 };
+enum { WEIGHT_LOG = 6, DIRECT_WEIGHTS = 128 };
 enum { RAW, RUN, COMPRESSED, REPEATED }; // How a block, its literals, or a table of its sequences is stored.
 
 #define MAGIC 0xfd2fb528
@@ -26,6 +27,7 @@ enum { RAW, RUN, COMPRESSED, REPEATED }; // How a block, its literals, or a tabl
 // Loops that copy whole vectors may touch this many bytes past the last one that counts.
 enum { SLACK = 64 };
 
+// Every processor that has these can also count bits.
 static inline int is_wide(void) {
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
 }
@@ -117,6 +119,15 @@ typedef struct {
 } field_table;
 
 enum { LITERAL_LENGTH, OFFSET, MATCH_LENGTH, FIELDS };
+
+typedef struct {
+  int symbols, most_log, default_symbols, default_log;
+  int32_t least;
+  int16_t default_shares[53];
+  uint8_t extra[53]; // Each symbol's values follow those of the one before.
+} field_form;
+
+__attribute__((visibility("hidden"))) extern const field_form FORMS[FIELDS];
 
 // What the blocks of a frame hand on.
 typedef struct {

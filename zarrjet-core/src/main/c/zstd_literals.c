@@ -9,8 +9,6 @@
 // A word holds this many symbols of any length, and they move its stream by at most ROUND_BYTES.
 enum { WORD_BYTES = 8, ROUND = 5, ROUND_BYTES = 7 };
 
-enum { WEIGHT_LOG = 6, DIRECT_WEIGHTS = 128 };
-
 // Two states take turns on one stream, until it is overrun. Returns the number of weights, or 0.
 WIDE static int decode_weights(uint8_t *weights, const uint8_t *in, const uint8_t *end) {
   state_table table;

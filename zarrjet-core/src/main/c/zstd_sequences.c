@@ -9,14 +9,7 @@ enum { VECTOR = 16, WORD_BITS = 57 };
 // The offset values 1 to 3 name recent offsets. We subtract this, so that they are not positive and others are exact.
 enum { RECENT = 3 };
 
-typedef struct {
-  int symbols, most_log, default_symbols, default_log;
-  int32_t least;
-  int16_t default_shares[53];
-  uint8_t extra[53]; // Each symbol's values follow those of the one before.
-} field_form;
-
-static const field_form FORMS[FIELDS] = {
+const field_form FORMS[FIELDS] = {
     [LITERAL_LENGTH] = {36, 9, 36, 6, 0,
         {4, 3, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 3, 2, 1, 1, 1, 1, 1, -1, -1, -1, -1},
         {[16] = 1, 1, 1, 1, 2, 2, 3, 3, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}},

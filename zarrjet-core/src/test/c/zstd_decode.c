@@ -21,14 +21,6 @@ static const uint8_t FRAME[] = {
     0x10, 0xe0, 0x20, 0xf1, 0xb9, 0x0c, 0xbf, 0x12, 0x5a, 0xc2, 0x54, 0x19, 0x41, 0x77, 0xef, 0x4c, 0x8b, 0x04, 0x05,
     0x0f, 0x63, 0xcb, 0x1a, 0xa9, 0xf2, 0x24, 0xdc, 0x30};
 
-static int has_decoder(void) {
-#ifdef __x86_64__
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
-#else
-  return 0;
-#endif
-}
-
 CHECK(a_frame_is_decoded_or_declined_within_its_buffers, 6) {
   uint8_t wanted[SIZE], *room = random_bytes(ROOM), *in = copy_of(FRAME, sizeof FRAME), *out = random_bytes(SIZE);
   for (uint32_t i = 0, state = 1; i < SIZE; i++) {
@@ -36,7 +28,7 @@ CHECK(a_frame_is_decoded_or_declined_within_its_buffers, 6) {
     wanted[i] = i % 100 >= 60 ? wanted[i - 37] : state >> 16 & state >> 24 & 7;
   }
   int64_t length = CALL(zstd_decode, room, ROOM, in, sizeof FRAME, out, SIZE, SIZE);
-  EXPECT(has_decoder() ? length == SIZE && !memcmp(out, wanted, SIZE) : length == -1);
+  EXPECT(has_zstd() ? length == SIZE && !memcmp(out, wanted, SIZE) : length == -1);
   for (int round = 0; round < 5000; round++) {
     memcpy(in, FRAME, sizeof FRAME);
     for (int left = between(1, 3); left > 0; left--) in[between(0, sizeof FRAME - 1)] ^= 1 << between(0, 7);

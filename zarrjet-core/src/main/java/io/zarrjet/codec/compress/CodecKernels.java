@@ -12,12 +12,17 @@ import org.jspecify.annotations.Nullable;
 final class CodecKernels {
     private static final int ZSTD_DECODE = 0;
     private static final int IS_NOISE = 1;
-    private static final int ARE_VARIED = 2;
-    private static final int FIND_MATCHES = 3;
-    private static final int DEFLATE_RUNS = 4;
+    private static final int ZSTD_ENCODE = 2;
+    private static final int DEFLATE_RUNS = 3;
 
-    /// At least the working memory of either coder, which checks that.
+    /// At least the working memory of zstd's decoder and of deflate's encoder, which check that.
     private static final long ROOM_BYTES = 320 << 10;
+
+    /// Likewise for zstd's encoder.
+    private static final long ENCODER_ROOM_BYTES = 1280 << 10;
+
+    /// That encoder would decline less, and so need not be given its memory.
+    private static final long MIN_ENCODED_BYTES = 256 << 10;
 
     private static final long MAX_TABLE_BYTES = 512 << 10;
 
@@ -28,7 +33,26 @@ final class CodecKernels {
     ///
     /// @param wanted may be less than all of `out` only if the frame declares that size
     static long decodeZstd(MemorySegment in, MemorySegment out, long wanted) {
-        return Kernels.take(in, out) ? convert(ZSTD_DECODE, in, out, wanted) : -1;
+        return Kernels.take(in, out) ? convert(ZSTD_DECODE, ROOM_BYTES, in, out, wanted) : -1;
+    }
+
+    /// Writes a zstd frame without a checksum, and returns its length. The result is negative unless the numbers are
+    /// of a kind that we store about as small as libzstd does at this level.
+    ///
+    /// @param level from 1 on
+    /// @param size of a number
+    static long encodeZstd(MemorySegment numbers, MemorySegment out, int level, int size) {
+        return size > 1 && size <= Long.BYTES ? encodeZstd(numbers, out, level << Byte.SIZE | size) : -1;
+    }
+
+    /// Likewise, without looking for matches.
+    static long encodeNoise(MemorySegment noise, MemorySegment out) {
+        return encodeZstd(noise, out, 0);
+    }
+
+    private static long encodeZstd(MemorySegment in, MemorySegment out, int setting) {
+        boolean suits = in.byteSize() >= MIN_ENCODED_BYTES && Kernels.take(in, out);
+        return suits ? convert(ZSTD_ENCODE, ENCODER_ROOM_BYTES, in, out, setting) : -1;
     }
 
     /// Writes a bare deflate stream, and returns its length. The result is 0 unless the numbers come in long runs.
@@ -36,46 +60,34 @@ final class CodecKernels {
     /// @param size of a number
     static long deflateRuns(MemorySegment numbers, MemorySegment out, int size) {
         boolean suits = Integer.bitCount(size) == 1 && size <= Long.BYTES && Kernels.take(numbers, out);
-        return suits ? convert(DEFLATE_RUNS, numbers, out, size) : 0;
+        return suits ? convert(DEFLATE_RUNS, ROOM_BYTES, numbers, out, size) : 0;
     }
 
     /// Whether these bytes are known to repeat so little that zstd's search for matches could save about 2% of them at
     /// most.
-    static boolean isNoise(MemorySegment bytes) {
+    ///
+    /// @param lazy whether the search is that of the lazy levels, and not of the default
+    static boolean isNoise(MemorySegment bytes, boolean lazy) {
         if (!Kernels.take(bytes, bytes)) {
             return false;
         }
-        try (Scratch table = Scratch.take(Math.min(2 * bytes.byteSize(), MAX_TABLE_BYTES))) {
-            return ask(IS_NOISE, bytes, bytes.byteSize(), table.segment().address());
+        try (Scratch room = Scratch.take(Math.min(2 * bytes.byteSize(), MAX_TABLE_BYTES))) {
+            MemorySegment table = room.segment();
+            long answer = Downcall.invoke(
+                    bytes, table, function(IS_NOISE), bytes.address(), bytes.byteSize(), table.address(), lazy ? 1 : 0, 0, 0, 0);
+            return (int) answer != 0;
         }
     }
 
-    /// Whether a sample of these numbers, of 2 or 4 bytes each, is known to repeat few values.
-    static boolean areVaried(MemorySegment numbers, int size) {
-        return (size == 2 || size == 4)
-                && Kernels.take(numbers, numbers)
-                && ask(ARE_VARIED, numbers, numbers.byteSize() / size, size);
-    }
-
-    /// The address of the function in `matches.c`, which only libzstd calls, for numbers that [#areVaried].
-    static long matchFinder() {
-        return function(FIND_MATCHES).address();
-    }
-
-    private static boolean ask(int kernel, MemorySegment in, long a, long b) {
-        return (int) Downcall.invoke(in, MemorySegment.NULL, function(kernel), in.address(), a, b, 0, 0, 0, 0) != 0;
-    }
-
-    private static long convert(int kernel, MemorySegment in, MemorySegment out, long setting) {
-        try (Scratch room = Scratch.take(ROOM_BYTES)) {
+    private static long convert(int kernel, long roomBytes, MemorySegment in, MemorySegment out, long setting) {
+        try (Scratch room = Scratch.take(roomBytes)) {
             long state = room.segment().address();
             return Downcall.invoke(
                     in,
                     out,
                     function(kernel),
                     state,
-                    ROOM_BYTES,
-                    in.address(),
+roomBytes,                    in.address(),
                     in.byteSize(),
                     out.address(),
                     out.byteSize(),
@@ -89,6 +101,6 @@ final class CodecKernels {
 
     private static final class Library {
         static final MemorySegment @Nullable [] FUNCTIONS =
-                Kernels.functions("zstd_decode", "is_noise", "are_varied", "find_matches", "deflate_runs");
+                Kernels.functions("zstd_decode", "is_noise", "zstd_encode", "deflate_runs");
     }
 }

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /// The libzstd in aircompressor's jar, which unlike zstd-jni lets every parameter be set.
 ///
-/// It departs from libzstd's own ways twice, for speed. At the default level, varied numbers get our [MatchFinder].
-/// And slower levels differ from level 1 only in their search for matches, so noise, which has none, gets level 1.
+/// Slower levels differ from level 1 only in their search for matches. So noise, which has none, gets level 1 or no
+/// search at all. Some kinds of numbers go to our own encoder, and for the others the default level splits no blocks.
 /// `bench/sizes` compares what is stored with other programs.
 final class Libzstd {
     private static final MemorySegment @Nullable [] FUNCTIONS = Aircompressor.functions(
@@ -28,7 +28,6 @@ final class Libzstd {
             "ZSTD_freeDCtx",
             "ZSTD_decompressDCtx",
             "ZSTD_getErrorName",
-            "ZSTD_registerSequenceProducer",
             "ZSTD_getFrameContentSize",
             "ZSTD_findFrameCompressedSize",
             "ZSTD_decompressBegin",
@@ -43,12 +42,11 @@ final class Libzstd {
     private static final int FREE_DECODER = 6;
     private static final int DECOMPRESS = 7;
     private static final int ERROR_NAME = 8;
-    private static final int SET_MATCH_FINDER = 9;
-    private static final int DECODED_SIZE = 10;
-    private static final int ENCODED_SIZE = 11;
-    private static final int BEGIN = 12;
-    private static final int NEXT_SIZE = 13;
-    private static final int CONTINUE = 14;
+    private static final int DECODED_SIZE = 9;
+    private static final int ENCODED_SIZE = 10;
+    private static final int BEGIN = 11;
+    private static final int NEXT_SIZE = 12;
+    private static final int CONTINUE = 13;
 
     private static final int MAGIC = 0xfd2fb528;
 
@@ -70,8 +68,7 @@ final class Libzstd {
     /// Up to this size, that test stands for the search of the lazy levels, and beyond it for that of the default.
     private static final long MAX_SMALL_BYTES = 256 << 10;
 
-    /// What follows is experimental in libzstd, as is a match finder of our own, so it is trusted only for the
-    /// version that we checked.
+    /// What follows is experimental in libzstd, so it is trusted only for the version that we checked.
     private static final boolean IS_CHECKED = FUNCTIONS != null && (int) call(VERSION, 0, 0, 0) == 10507;
 
     /// `ZSTD_c_blockSplitterLevel`.
@@ -79,17 +76,10 @@ final class Libzstd {
 
     /// As before libzstd 1.5.7, whose scan takes time and makes some label maps larger.
     private static final int NO_SPLITTING = 1;
-    /// Compares only the ends of a block. The full scan would take longer than our finder.
-    private static final int QUICK_SPLITTING = 2;
     /// What the lazy levels choose.
     private static final int THOROUGH_SPLITTING = 5;
 
-    /// `ZSTD_c_repcodeResolution`: whether repeated distances from our finder get their short codes.
-    private static final int REPEAT_CODES = 1016;
-
-    private static final int ENABLED = 1;
-
-    private static final Recycler<Context> ENCODERS = new Recycler<>(Libzstd::newEncoder);
+    private static final Recycler<Context> ENCODERS = new Recycler<>(() -> newContext(NEW, FREE));
     private static final Recycler<Context> DECODERS = new Recycler<>(() -> newContext(NEW_DECODER, FREE_DECODER));
 
     private Libzstd() {}
@@ -102,19 +92,21 @@ final class Libzstd {
     static long encode(int level, boolean checksum, int numberSize, MemorySegment in, MemorySegment out) {
         boolean usual = level == 0 || level == DEFAULT_LEVEL;
         boolean lazy = level > DEFAULT_LEVEL + 1 && level <= LAST_LAZY_LEVEL;
-        boolean noise = (in.byteSize() <= MAX_SMALL_BYTES ? lazy : usual) && CodecKernels.isNoise(in);
-        boolean ownFinder = usual && !noise && IS_CHECKED && MatchFinder.takes(in, numberSize);
+        boolean small = in.byteSize() <= MAX_SMALL_BYTES;
+        boolean noise = (small ? lazy : usual) && CodecKernels.isNoise(in, small);
+        if (!checksum && level >= 0) {
+            long length = noise && usual
+                    ? CodecKernels.encodeNoise(in, out)
+                    : CodecKernels.encodeZstd(in, out, usual ? DEFAULT_LEVEL : level, numberSize);
+            if (length >= 0) {
+                return length;
+            }
+        }
         Context context = ENCODERS.take();
         long length = -1;
-        try (MatchFinder finder = ownFinder ? new MatchFinder(in) : null) {
+        try {
             if (IS_CHECKED) {
-                int splitting = ownFinder ? QUICK_SPLITTING : usual ? NO_SPLITTING : noise ? THOROUGH_SPLITTING : 0;
-                call(SET, context.address, SPLITTER, splitting);
-                call(
-                        SET_MATCH_FINDER,
-                        context.address,
-                        finder == null ? 0 : finder.state(),
-                        finder == null ? 0 : CodecKernels.matchFinder());
+                call(SET, context.address, SPLITTER, usual ? NO_SPLITTING : noise ? THOROUGH_SPLITTING : 0);
             }
             call(SET, context.address, LEVEL, noise ? 1 : level);
             call(SET, context.address, CHECKSUM, checksum ? 1 : 0);
@@ -193,14 +185,6 @@ final class Libzstd {
         return MemorySegment.ofAddress(call(ERROR_NAME, error, 0, 0))
                 .reinterpret(256)
                 .getString(0);
-    }
-
-    private static Context newEncoder() {
-        Context context = newContext(NEW, FREE);
-        if (IS_CHECKED) {
-            call(SET, context.address, REPEAT_CODES, ENABLED);
-        }
-        return context;
     }
 
     private static Context newContext(int create, int free) {

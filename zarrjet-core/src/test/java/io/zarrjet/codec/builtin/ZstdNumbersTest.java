@@ -1,5 +1,6 @@
 package io.zarrjet.codec.builtin;
 
+import java.util.function.IntToLongFunction;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -31,12 +32,12 @@ import java.util.zip.Deflater;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/// zstd with the match finder of `matches.c`.
+/// zstd from our own encoder.
 class ZstdNumbersTest {
     private static final int BLOCK = 128 << 10;
     private static final int WINDOW = 2 << 20;
     private static final Codec PLAIN = Codecs.create(CodecSpec.of("zstd"), DataType.UINT16, 3);
-    private static final Codec TUNED = ((NumberAware) PLAIN).forNumbers(2);
+    private static final Codec TUNED = tuned(2);
     private static final CodecSpec LITTLE = CodecSpec.of("bytes").with("endian", "little");
 
     private final Random random = new Random(1);
@@ -45,11 +46,20 @@ class ZstdNumbersTest {
     static void needKernels() {
         Downcall.link();
         assumeTrue(Kernels.areReady() || System.getenv("ZARRJET_KERNELS") != null, "built without a C compiler");
+        assumeTrue(System.getProperty("os.arch").equals("amd64"), "the encoder is for x86-64");
+    }
+
+    private static Codec tuned(int size) {
+        return ((NumberAware) PLAIN).forNumbers(size);
+    }
+
+    private static int checkedSize(byte[] data) throws IOException {
+        return checkedSize(TUNED, data);
     }
 
     /// Has two other decoders read the frame. The streaming one keeps no more than the window.
-    private static int checkedSize(byte[] data) throws IOException {
-        byte[] frame = Sample.encode(TUNED, data);
+    private static int checkedSize(Codec codec, byte[] data) throws IOException {
+        byte[] frame = Sample.encode(codec, data);
         try (InputStream in = new ZstdInputStream(new ByteArrayInputStream(frame))) {
             assertThat(Arrays.mismatch(in.readAllBytes(), data)).isEqualTo(-1);
         }
@@ -65,6 +75,22 @@ class ZstdNumbersTest {
             bytes = size == 2 ? bytes.putShort((short) value.applyAsInt(i)) : bytes.putInt(value.applyAsInt(i));
         }
         return bytes.array();
+    }
+
+    private static byte[] longs(IntToLongFunction value) {
+        ByteBuffer bytes = ByteBuffer.allocate(8 * BLOCK).order(ByteOrder.LITTLE_ENDIAN);
+        for (int i = 0; bytes.hasRemaining(); i++) {
+            bytes.putLong(value.applyAsLong(i));
+        }
+        return bytes.array();
+    }
+
+    private static long widened(double value) {
+        return Double.doubleToLongBits((float) value);
+    }
+
+    private static boolean isOurs(int size, byte[] data) {
+        return !Arrays.equals(Sample.encode(tuned(size), data), Sample.encode(PLAIN, data));
     }
 
     private static int label(int i) {
@@ -97,10 +123,10 @@ class ZstdNumbersTest {
         }
     }
 
-    /// Puts noise where `are_varied` looks, so that the finder takes any data.
+    /// Puts noise where `are_varied` looks, so that our encoder takes any data.
     private byte[] withVariedSample(byte[] data) {
         for (long run = 0, part = data.length / 2 / 64; run < 64; run++) {
-            int start = (int) (2 * (run * part + (run * 0x9e3779b97f4a7c15L >>> 32) % (part - 7)));
+            int start = (int) (2 * (run * part + (run * 0x9e3779b97f4a7c15L >>> 32) % (part - 8)));
             for (int at = start; at < start + 16; at++) {
                 data[at] = (byte) random.nextInt();
             }
@@ -135,11 +161,44 @@ class ZstdNumbersTest {
     }
 
     @Test
-    void labelsAndCountsAreLeftToLibzstd() {
-        for (byte[] data : List.of(numbers(2, ZstdNumbersTest::label), numbers(2, _ ->
-                (int) (100 + 10 * random.nextGaussian())))) {
-            assertThat(Sample.encode(TUNED, data)).isEqualTo(Sample.encode(PLAIN, data));
+    void aCamerasNoiseComesBackAndTakesLittleMoreRoomAtMost() throws IOException {
+        for (int round = 0; round < 30; round++) {
+            double spread = random.nextDouble(1, 7);
+            int brightFrom = random.nextInt(470, 520);
+            int blankEvery = 5000 + upToAPowerOfTwo(19);
+            byte[] whole = numbers(2, i -> i % blankEvery < 300
+                    ? 0
+                    : (int) (100 + random.nextGaussian() * (i % 500 > brightFrom ? 60 : spread)));
+            byte[] data = Arrays.copyOf(whole, 3 * BLOCK + random.nextInt(-60, 60));
+
+            assertThat(isOurs(2, data)).isTrue();
+            assertThat(checkedSize(data)).isLessThanOrEqualTo(Sample.encode(PLAIN, data).length * 103 / 100);
         }
+    }
+
+    @Test
+    void wideNumbersWithSteadyBytesComeBackAndTakeLessRoom() throws IOException {
+        for (byte[] whole : List.of(
+                longs(i -> widened(280 + Math.sin(i / 90.0) + random.nextGaussian())),
+                longs(_ -> random.nextInt(1 << 24)),
+                longs(i -> i % 1000 < 9 ? 0 : i % 777 == 0 ? random.nextLong() : widened(1 + random.nextDouble())))) {
+            byte[] data = Arrays.copyOf(whole, 7 * BLOCK + random.nextInt(-60, 60));
+
+            assertThat(isOurs(8, data)).isTrue();
+            assertThat(checkedSize(tuned(8), data)).isLessThan(Sample.encode(PLAIN, data).length);
+        }
+    }
+
+    @Test
+    void whatLibzstdStoresSmallerIsLeftToIt() {
+        long[] row = random.longs(20_000, 0, 1 << 24).toArray();
+        assertThat(isOurs(2, numbers(2, ZstdNumbersTest::label))).isFalse();
+        assertThat(isOurs(2, numbers(2, _ -> (int) (100 + 22 * random.nextGaussian())))).isFalse();
+        assertThat(isOurs(2, numbers(2, _ -> (int) Math.round(2 * random.nextGaussian())))).isFalse();
+        assertThat(isOurs(2, numbers(2, i -> (int) (100 * Math.sin((i & 127) / 30.0) + 90 * Math.sin(i / 4000.0))))).isFalse();
+        assertThat(isOurs(8, longs(i -> widened(280 + 9 * Math.sin(i / 80.0))))).isFalse();
+        assertThat(isOurs(8, longs(i -> row[i % row.length]))).isFalse();
+        assertThat(isOurs(8, longs(_ -> row[random.nextInt(500)]))).isFalse();
     }
 
     @Test
@@ -178,7 +237,7 @@ class ZstdNumbersTest {
     }
 
     @Test
-    void onlyLittleEndianNumbersOfTwoOrFourBytesAreSearchedThatWay() {
+    void onlyLittleEndianNumbersAreSearchedThatWay() {
         for (DataType type : List.of(DataType.UINT16, DataType.INT32, DataType.FLOAT32)) {
             assertCompressedBy(TUNED, type, LITTLE);
         }

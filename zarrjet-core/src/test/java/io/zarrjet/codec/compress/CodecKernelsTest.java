@@ -170,7 +170,7 @@ class CodecKernelsTest {
                 data[at] =
                         at > 5000 && at % repeatEvery < 12 ? data[at - 4999] : (byte) (spread * random.nextGaussian());
             }
-            spared += CodecKernels.isNoise(offHeap(data)) ? 1 : 0;
+            spared += CodecKernels.isNoise(offHeap(data), true) ? 1 : 0;
 
             byte[] frame = encoded(ZstdCodec.of(9), data);
 
@@ -197,13 +197,13 @@ class CodecKernelsTest {
                 data[2 * i] = repeats ? data[2 * (i - distance)] : (byte) value;
                 data[2 * i + 1] = repeats ? data[2 * (i - distance) + 1] : (byte) (value >> 8);
             }
-            spared += CodecKernels.isNoise(offHeap(data)) ? 1 : 0;
+            spared += CodecKernels.isNoise(offHeap(data), false) ? 1 : 0;
 
             byte[] frame = encoded(ZstdCodec.of(3), data);
 
             assertThat(Arrays.mismatch(Zstd.decompress(frame, data.length), data))
                     .isEqualTo(-1);
-            assertThat(frame.length).isLessThanOrEqualTo(Zstd.compress(data, 3).length * 103 / 100);
+            assertThat(frame.length).as("%d bytes, spread %s, %d of every %d from %d back", data.length, spread, length, every, distance).isLessThanOrEqualTo(Zstd.compress(data, 3).length * 103 / 100);
         }
         assertThat(spared).isBetween(1, 39);
     }
