@@ -61,9 +61,11 @@ INLINE uint32_t enter(uint32_t *table, int bits, const uint8_t *in, uint64_t at,
   return before;
 }
 
-// An entry at or ahead of `at` gives a distance of 0 or a huge one. Its word can be read all the same.
+// An entry at or ahead of `at` gives a distance of 0 or a huge one. What lies outside the window is not even read, since it
+// will have left the cache.
 INLINE int is_match(const uint8_t *in, uint32_t at, uint32_t source, int count) {
-  return agree(in + at, in + source, count) && at - source - 1 < WINDOW;
+  uint32_t is_inside = at - source - 1 < WINDOW;
+  return is_inside & agree(in + at, in + (source & -is_inside), count);
 }
 
 INLINE uint32_t end_of_match(const uint8_t *in, uint32_t at, uint32_t distance, uint32_t end) {
