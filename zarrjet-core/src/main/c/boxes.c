@@ -2,19 +2,9 @@
 //
 // It trusts its arguments, which io.zarrjet.io.memory.BoxCopy has checked. Source and target never overlap.
 
-#include "vectors.h"
+#include "boxes.h"
 
 enum { TILE_BYTES = 128, LEAST_EDGE = 8 };
-
-typedef struct {
-  int64_t count, from, to; // The strides are in bytes.
-} axis;
-
-// An element may be any run of bytes, such as a chunk's row.
-typedef struct {
-  axis planes, rows, columns;
-  int64_t size;
-} box;
 
 // A run of `part` to twice as many bytes.
 INLINE void copy_ends(uint8_t *to, const uint8_t *from, int64_t length, int part) {

@@ -185,6 +185,11 @@ public final class Work {
         }
     }
 
+    /// How many of such jobs fall to each thread that [#forEach] would use.
+    public int shareOf(int count, long bytesEach) {
+        return Math.ceilDiv(count, width(count, bytesEach));
+    }
+
     private int width(long count, long bytesEach) {
         long each = Math.max(1, bytesEach);
         if (alone || count < 2 || count < MIN_PARALLEL_BYTES / each) {

@@ -1,5 +1,6 @@
 package io.zarrjet.codec.array;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import io.zarrjet.codec.chunk.ChunkLayout;
 import io.zarrjet.codec.contract.BlockCodec;
 import io.zarrjet.io.ByteRange;
@@ -11,7 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
-/// Decodes the blocks of one chunk, in parallel.
+/// Decodes the blocks of one chunk, which have been fetched, in parallel.
 final class BlockRead {
     private static final long MIN_SLAB = 4096;
 
@@ -20,12 +21,25 @@ final class BlockRead {
     static void all(BlockCodec.Blocks blocks, Runs chunk, Work work) {
         long blockSize = blocks.blockSize();
         long count = Math.ceilDiv(chunk.size(), blockSize);
-        blocks.fetch(0, count - 1);
         work.forEach(count, blockSize, block -> {
             long start = block * blockSize;
             blocks.decode(block, chunk.slice(start, Math.min(blockSize, chunk.size() - start)));
         });
         work.counters().countDecoded(chunk.size());
+    }
+
+    /// Returns false if the kernel has declined a block.
+    static boolean inKernel(BlockCodec.Blocks blocks, ChunkKernel kernel, ByteRange span, Work work) {
+        long blockSize = blocks.blockSize();
+        long first = span.start() / blockSize;
+        MemorySegment frame = blocks.fetched();
+        AtomicBoolean declined = new AtomicBoolean();
+        work.forEach((end(span) - 1) / blockSize - first + 1, blockSize, i -> {
+            if (!declined.get() && !kernel.readBlock(frame, (first + i) * blockSize, blockSize)) {
+                declined.set(true);
+            }
+        });
+        return !declined.get();
     }
 
     /// Decodes the elements of a piece to their places in `chunk`, whose other bytes may then hold anything.
@@ -36,7 +50,6 @@ final class BlockRead {
         long blockSize = blocks.blockSize();
         long first = span.start() / blockSize;
         long last = (end(span) - 1) / blockSize;
-        blocks.fetch(first, last);
         if (first == last) {
             decode(blocks, span, chunk, work);
             return;

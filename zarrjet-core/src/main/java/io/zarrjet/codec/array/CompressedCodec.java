@@ -1,5 +1,6 @@
 package io.zarrjet.codec.array;
 
+import io.zarrjet.codec.contract.KernelCodec;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.chunk.BytePipeline;
 import io.zarrjet.codec.chunk.ByteSwap;
@@ -27,7 +28,7 @@ public final class CompressedCodec extends WholeChunkCodec {
     private static final long MIN_RUN = 256;
 
     /// A smaller value is read faster at once than as a header and then some blocks.
-    private static final long MIN_SPARED = 64L << 10;
+    public static final long MIN_SPARED = 64L << 10;
 
     private final @Nullable ByteSwap swap;
     private final BytePipeline pipeline;
@@ -43,6 +44,29 @@ public final class CompressedCodec extends WholeChunkCodec {
     @Override
     public void decode(ByteSource in, Piece piece, Work work) {
         boolean whole = piece instanceof Box && piece.covers(layout.shape());
+        // Blosc's reader spreads larger chunks over the cores, and fetches only the blocks that it needs.
+        boolean atOnce = !pipeline.startsWithBlocks()
+                || (layout.byteSize() <= Slabs.CACHE_BYTES && (whole || !isReadInRanges(in, work)));
+        ChunkKernel kernel = atOnce && piece instanceof Box ? ChunkKernel.of(this, piece, work) : null;
+        if (kernel == null) {
+            decodeInJava(in, piece, whole, work);
+            return;
+        }
+        try (ScratchGroup buffers = new ScratchGroup(work)) {
+            MemorySegment encoded = buffers.load(in);
+            if (!kernel.read(encoded)) {
+                decodeInJava(ByteSource.of(encoded), piece, whole, work);
+            }
+        }
+    }
+
+    KernelCodec.@Nullable Format kernelFormat() {
+        return swap == null && pipeline.codecs().size() == 1 && pipeline.codecs().getFirst() instanceof KernelCodec codec
+                ? codec.kernelFormat()
+                : null;
+    }
+
+    private void decodeInJava(ByteSource in, Piece piece, boolean whole, Work work) {
         if (pipeline.startsWithBlocks()) {
             decodeBlocks(in, piece, whole, work);
         } else {
@@ -102,6 +126,11 @@ public final class CompressedCodec extends WholeChunkCodec {
                     ? codec.blocks(in, buffers.take(in.size()))
                     : codec.blocks(pipeline.decode(buffers.load(in), 1, size, true, buffers));
             expectSize(blocks.decodedSize());
+            ByteRange span = inFull ? new ByteRange(0, size) : slabs.span(piece);
+            blocks.fetch(span.start() / blocks.blockSize(), (span.start() + span.length() - 1) / blocks.blockSize());
+            if (piece instanceof Box box && readsInKernel(blocks, box, span, work)) {
+                return;
+            }
             Runs rows = whole && swap == null ? Offsets.asRuns(((Box) piece).view(), MIN_RUN) : null;
             if (rows != null) {
                 BlockRead.all(blocks, rows, work);
@@ -110,7 +139,6 @@ public final class CompressedCodec extends WholeChunkCodec {
             }
             MemorySegment destination = destination(piece);
             MemorySegment chunk = destination != null ? destination : buffers.take(size);
-            ByteRange span = inFull ? new ByteRange(0, size) : slabs.span(piece);
             if (inFull) {
                 BlockRead.all(blocks, Runs.of(chunk), work);
             } else {
@@ -123,6 +151,18 @@ public final class CompressedCodec extends WholeChunkCodec {
                 slabs.scatterChunk(chunk, piece, work);
             }
         }
+    }
+
+    /// Has the kernel unshuffle long rows straight to their places, and returns whether it took every block.
+    private boolean readsInKernel(BlockCodec.Blocks blocks, Box box, ByteRange span, Work work) {
+        View view = box.view();
+        boolean hasLongRows = view.rank() > 0 && view.extents()[view.rank() - 1] * layout.type().itemSize() >= MIN_RUN;
+        ChunkKernel kernel = hasLongRows ? ChunkKernel.ofAnySize(this, box, work) : null;
+        if (kernel == null || !BlockRead.inKernel(blocks, kernel, span, work)) {
+            return false;
+        }
+        work.counters().countCopy(view.isContiguous() && box.covers(layout.shape()) ? 0 : view.byteSize());
+        return true;
     }
 
     /// Whether blocks that are not decoded can stay on the disk. A later codec, such as a checksum, needs them all.

@@ -23,7 +23,7 @@ public final class Strips {
     private static final long STRIP_ROW_BYTES = 1024;
 
     /// Chunks are often a power of two in size, and would then share the same few sets of the cache.
-    private static final long PADDING = 64;
+    static final long PADDING = 64;
 
     private Strips() {}
 
@@ -44,6 +44,13 @@ public final class Strips {
 
     private static long rowBytes(ChunkLayout layout) {
         return layout.shape()[layout.shape().length - 1] * layout.type().itemSize();
+    }
+
+    /// The most chunks in a strip, which is 1 where their rows are long.
+    static long width(ChunkLayout layout, Work work) {
+        long row = rowBytes(layout);
+        long fitting = Math.min(MAX_STRIP_BYTES, work.settings().budget() / 4) / layout.byteSize();
+        return row > MAX_ROW_BYTES ? 1 : Math.clamp(fitting, 1, STRIP_ROW_BYTES / row);
     }
 
     /// Decodes pieces that come from one split, in parallel.
@@ -67,8 +74,7 @@ public final class Strips {
     /// Where each strip starts, and last, the end. A chunk that will be left out as empty is not worth a copy.
     private static int[] starts(Piece[] pieces, ChunkLayout layout, Work work, boolean skipsEmpty) {
         long row = rowBytes(layout);
-        long most = Math.min(
-                STRIP_ROW_BYTES / row, Math.min(MAX_STRIP_BYTES, work.settings().budget() / 4) / layout.byteSize());
+        long most = width(layout, work);
         int[] starts = new int[pieces.length + 1];
         int count = 0;
         long next = -1;

@@ -1,5 +1,8 @@
 package io.zarrjet.codec.blosc;
 
+import io.zarrjet.codec.contract.KernelCodec;
+import org.jspecify.annotations.Nullable;
+import io.zarrjet.codec.compress.Lz4Block;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.contract.BlockCodec;
 import io.zarrjet.codec.contract.CodecConfiguration;
@@ -14,7 +17,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Locale;
 
 /// `blosc`: reads any Blosc 1 frame, and writes frames laid out as c-blosc does.
-public final class BloscCodec implements BlockCodec {
+public final class BloscCodec implements BlockCodec, KernelCodec {
     private static final long MAX_SIZE = Integer.MAX_VALUE - BloscHeader.SIZE;
     private static final int MAX_TYPE_SIZE = 255;
     /// c-blosc reads no larger block.
@@ -67,6 +70,16 @@ public final class BloscCodec implements BlockCodec {
             case "-1", "autoshuffle" -> size == 1 ? 2 : 1;
             default -> throw settings.invalid("shuffle", "noshuffle, shuffle, bitshuffle, or -1 to 2");
         };
+    }
+
+    @Override
+    public @Nullable Format kernelFormat() {
+        if (shuffle == BloscHeader.BIT_SHUFFLE) {
+            return null;
+        }
+        return compressor == BloscCompressor.ZSTD
+                ? new Format(true, 0, 0)
+                : compressor.format == BloscCompressor.LZ4.format ? Lz4Block.inBlosc() : null;
     }
 
     @Override

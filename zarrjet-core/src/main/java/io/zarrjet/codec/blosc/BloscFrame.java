@@ -40,6 +40,11 @@ final class BloscFrame implements BlockCodec.Blocks {
         }
     }
 
+    @Override
+    public MemorySegment fetched() {
+        return streams.fetched();
+    }
+
     private long startOf(long block, long size) {
         long start = Objects.checkIndex(block, Math.ceilDiv(decodedSize(), blockSize())) * blockSize();
         if (size != Math.min(blockSize(), decodedSize() - start)) {

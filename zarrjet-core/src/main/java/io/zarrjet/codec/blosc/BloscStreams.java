@@ -86,6 +86,10 @@ final class BloscStreams {
         read(source, frame, Math.max(earliest, Math.max(FIRST_READ, tableEnd)), end);
     }
 
+    MemorySegment fetched() {
+        return isPlainCopy() ? frame : frame.asSlice(0, end);
+    }
+
     private long offsetOf(long block) {
         return frame.get(Layouts.INT, BloscHeader.offsetAt(block));
     }

@@ -1,5 +1,6 @@
 package io.zarrjet.codec.compress;
 
+import io.zarrjet.codec.contract.KernelCodec;
 import io.airlift.compress.v3.lz4.Lz4JavaCompressor;
 import io.airlift.compress.v3.lz4.Lz4JavaDecompressor;
 import io.zarrjet.codec.Codec;
@@ -48,6 +49,14 @@ public final class Lz4Block implements PrefixCodec {
     /// The high-compression encoder. Without liblz4 it is the usual one, which has the same format.
     public static Codec high(int level) {
         return new Lz4Block(ENCODE_HIGH, level);
+    }
+
+    /// For Blosc's frames of such blocks. Null without liblz4.
+    public static KernelCodec.@Nullable Format inBlosc() {
+        MemorySegment[] functions = Library.FUNCTIONS;
+        return functions == null
+                ? null
+                : new KernelCodec.Format(true, functions[DECODE].address(), functions[DECODE_PREFIX].address());
     }
 
     @Override

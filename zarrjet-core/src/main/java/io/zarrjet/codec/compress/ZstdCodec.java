@@ -1,5 +1,7 @@
 package io.zarrjet.codec.compress;
 
+import io.zarrjet.codec.contract.KernelCodec;
+import org.jspecify.annotations.Nullable;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
@@ -18,12 +20,14 @@ import java.util.function.Supplier;
 
 /// Zstandard, straight between native segments. Decoding takes any number of frames, with or without a declared
 /// size.
-public final class ZstdCodec implements NumberAware, PrefixCodec {
+public final class ZstdCodec implements KernelCodec, NumberAware, PrefixCodec {
     /// The largest segment that can be viewed as a buffer, which is all that a reusable context accepts.
     private static final long MAX_BUFFER = Integer.MAX_VALUE - 8;
 
     private static final int MIN_LEVEL = -131072;
     private static final int MAX_LEVEL = 22;
+
+    private static final Format FORMAT = new Format(false, 0, 0);
 
     private final int level;
     private final boolean checksum;
@@ -51,6 +55,11 @@ public final class ZstdCodec implements NumberAware, PrefixCodec {
     @Override
     public Codec forNumbers(int size) {
         return new ZstdCodec(level, checksum, size);
+    }
+
+    @Override
+    public @Nullable Format kernelFormat() {
+        return checksum ? null : FORMAT;
     }
 
     @Override

@@ -39,6 +39,9 @@ public interface BlockCodec extends Codec {
         /// Makes the blocks from `first` to `last`, inclusive, ready. Call it once, before any is decoded.
         void fetch(long first, long last);
 
+        /// The encoded value, up to the end of the blocks that are ready. Others before them may hold anything.
+        MemorySegment fetched();
+
         /// Decodes one block into `out`, which has exactly its size.
         void decode(long block, Runs out);
 

@@ -66,6 +66,10 @@ public final class ShardCodec implements ChunkCodec {
         return (int) Shapes.ravel(cell, counts);
     }
 
+    int[] numbersOf(Piece.Split split) {
+        return split.numbersIn(counts);
+    }
+
     @Override
     public long[] cellOf(int number) {
         return Shapes.unravel(number, counts);

@@ -1,5 +1,7 @@
 package io.zarrjet.codec.shard;
 
+import io.zarrjet.codec.array.CompressedCodec;
+import io.zarrjet.codec.array.ChunkKernel;
 import io.zarrjet.codec.array.Slabs;
 import io.zarrjet.codec.array.Strips;
 import io.zarrjet.codec.chunk.ChunkCodec;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class ShardRead implements MergedRange.SortedRanges {
     private final ShardCodec codec;
     private final ShardIndex index;
+    private final Piece piece;
     private final Piece.Split split;
     private final Work work;
     private final int[] numbers;
@@ -40,17 +43,34 @@ final class ShardRead implements MergedRange.SortedRanges {
     /// Takes the inner chunks' bytes, or null to have them decoded into the piece.
     private ChunkCodec.@Nullable InnerVisitor visitor;
 
+    /// Takes the inner chunks in batches, if they are decoded and suit it.
+    private @Nullable ChunkKernel kernel;
+
     ShardRead(ShardCodec codec, ShardIndex index, Piece piece, Work work, @Nullable IntPredicate wanted) {
         this.codec = codec;
         this.index = index;
         this.work = work;
+        this.piece = piece;
         split = piece.split(codec.grid());
-        numbers = new int[(int) split.size()];
+        numbers = codec.numbersOf(split);
         order = new int[numbers.length];
+        boolean sorted = findStored(wanted);
+        if (!sorted) {
+            sortByOffset();
+        }
+        boolean strips = Strips.suit(codec.inner());
+        long maxRange = !work.isRemote() && strips ? 4 * maxRange(work) : maxRange(work);
+        ranges = MergedRange.of(stored, this, work.settings().mergeGap(), maxRange);
+        if (!sorted && strips) {
+            dealInCOrder();
+        }
+    }
+
+    /// Fills `order`, and returns whether the stored inner chunks happen to be sorted by their offsets.
+    private boolean findStored(@Nullable IntPredicate wanted) {
         boolean sorted = true;
         firstAbsent = numbers.length;
         for (int i = 0; i < numbers.length; i++) {
-            numbers[i] = codec.numberOf(split.cell(i));
             if (wanted != null && !wanted.test(numbers[i])) {
                 continue;
             }
@@ -61,15 +81,7 @@ final class ShardRead implements MergedRange.SortedRanges {
                 order[--firstAbsent] = i;
             }
         }
-        if (!sorted) {
-            sortByOffset();
-        }
-        boolean strips = Strips.suit(codec.inner());
-        long maxRange = !work.isRemote() && strips ? 4 * maxRange(work) : maxRange(work);
-        ranges = MergedRange.of(stored, this, work.settings().mergeGap(), maxRange);
-        if (!sorted && strips) {
-            dealInCOrder();
-        }
+        return sorted;
     }
 
     /// A local range stays in the cache until it is decoded.
@@ -134,6 +146,7 @@ final class ShardRead implements MergedRange.SortedRanges {
 
     void run(ByteSource shard, ChunkCodec.@Nullable InnerVisitor visitor) {
         this.visitor = visitor;
+        kernel = visitor == null && stored > 1 ? ChunkKernel.of(codec.inner(), piece, work) : null;
         long innerBytes = codec.inner().layout().byteSize();
         if (firstAbsent < order.length) {
             work.forEach(order.length - firstAbsent, innerBytes, i -> decode(firstAbsent + (int) i, null));
@@ -152,7 +165,7 @@ final class ShardRead implements MergedRange.SortedRanges {
 
     private void read(ByteSource shard, MergedRange range) {
         long length = range.length();
-        if (isLeftToInnerCodec(range)) {
+        if (isLeftToInnerCodec(range) && (kernel == null || length >= CompressedCodec.MIN_SPARED)) {
             // A nested shard asks for its own ranges.
             boolean fetches = work.isRemote() && !(codec.inner() instanceof ShardCodec);
             try (ByteBudget.Share _ =
@@ -175,6 +188,15 @@ final class ShardRead implements MergedRange.SortedRanges {
 
     private void decode(MergedRange range, MemorySegment bytes) {
         int count = range.count();
+        ChunkKernel batches = kernel;
+        if (batches != null) {
+            int each = Math.min(batches.batchSize(), work.shareOf(count, codec.inner().layout().byteSize()));
+            work.forEach(Math.ceilDiv(count, each), each * codec.inner().layout().byteSize(), i -> {
+                int from = range.from() + (int) i * each;
+                decode(batches, from, Math.min(range.to(), from + each), range, bytes);
+            });
+            return;
+        }
         if (count == 1 || visitor != null || !Strips.suit(codec.inner())) {
             work.forEach(
                     count,
@@ -188,6 +210,18 @@ final class ShardRead implements MergedRange.SortedRanges {
         }
         Strips.decode(
                 pieces, codec.inner().layout(), work, (i, piece) -> decode(range.from() + i, range, bytes, piece));
+    }
+
+    private void decode(ChunkKernel batches, int from, int to, MergedRange range, MemorySegment bytes) {
+        long[] chunks = new long[ChunkKernel.CHUNK_WORDS * (to - from)];
+        for (int at = from, next = 0; at < to; at++) {
+            chunks[next++] = offset(at) - range.start();
+            chunks[next++] = length(at);
+            chunks[next++] = order[at];
+        }
+        for (int at = from + batches.read(bytes, chunks, split); at < to; at++) {
+            decode(at, range, bytes, piece(at));
+        }
     }
 
     private void decode(int at, MergedRange range, MemorySegment bytes, Piece piece) {

@@ -1,15 +1,10 @@
 package io.zarrjet.io.memory;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
-import org.jspecify.annotations.Nullable;
 
 /// The checked way into `boxes.c`, which copies a whole box in one call, on the heap or off it. A loop in Java crawls
 /// until it is compiled, and compiling it takes a core from decoding.
 public final class BoxCopy {
-    /// Some collectors wait while an array is held.
-    private static final long MAX_HEAP_BYTES = 16L << 20;
-
     private static final int SIZE = 9;
 
     private BoxCopy() {}
@@ -20,55 +15,12 @@ public final class BoxCopy {
     ///     target. Last, the size of an element. Counts and the size are at least 1.
     /// @throws IndexOutOfBoundsException if the box leaves either memory
     public static boolean run(MemorySegment from, long at, MemorySegment to, long into, long[] box) {
-        if (!Kernels.areReady() || from.isMapped() || to.isMapped()) {
+        if (!Kernels.areReady()) {
             return false;
         }
         long bytes = check(box, 1, at, from.byteSize());
         check(box, 2, into, to.byteSize());
-        Object fromArray = arrayOf(from);
-        Object toArray = arrayOf(to);
-        if ((fromArray != null || toArray != null) && (!Trampoline.HOLDS_ARRAYS || bytes > MAX_HEAP_BYTES)) {
-            return false;
-        }
-        Pin read = fromArray == null && Trampoline.WORKS ? Pin.hold(from) : null;
-        Pin written = toArray == null && Trampoline.WORKS && !to.isReadOnly() ? Pin.hold(to) : null;
-        try {
-            if (Trampoline.WORKS && (fromArray != null || read != null) && (toArray != null || written != null)) {
-                return Trampoline.callOnArrays(
-                        Kernels.boxCopier().address(),
-                        fromArray,
-                        from.address() + at,
-                        toArray,
-                        to.address() + into,
-                        box);
-            }
-        } finally {
-            if (read != null) {
-                read.release();
-            }
-            if (written != null) {
-                written.release();
-            }
-            Reference.reachabilityFence(from);
-            Reference.reachabilityFence(to);
-        }
-        return from.isNative() && to.isNative() && throughLinker(from, at, to, into, box);
-    }
-
-    /// Null off the heap, and for a read-only view, which hides its array.
-    private static @Nullable Object arrayOf(MemorySegment memory) {
-        return memory.isNative() ? null : memory.heapBase().orElse(null);
-    }
-
-    /// For memory in a caller's own arena.
-    private static boolean throughLinker(MemorySegment from, long at, MemorySegment to, long into, long[] box) {
-        try (Scratch words = Scratch.take((long) box.length * Long.BYTES)) {
-            long described =
-                    words.segment().copyFrom(MemorySegment.ofArray(box)).address();
-            Downcall.invoke(
-                    from, to, Kernels.boxCopier(), from.address() + at, to.address() + into, described, 0, 0, 0, 0);
-        }
-        return true;
+        return HeldCall.run(Kernels.boxCopier(), from, at, to, into, box, bytes);
     }
 
     /// Returns the bytes in the box.

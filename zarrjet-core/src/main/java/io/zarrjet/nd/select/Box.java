@@ -46,6 +46,11 @@ public record Box(long[] start, View view) implements Piece {
             }
 
             @Override
+            public int[] numbersIn(long[] counts) {
+                return cells.numbersIn(counts);
+            }
+
+            @Override
             public Piece piece(long number) {
                 long[] inCell = cells.cell(number);
                 long[] extents = new long[inCell.length];

@@ -149,6 +149,22 @@ public final class Grid {
             return cell;
         }
 
+        /// As [Piece.Split#numbersIn].
+        int[] numbersIn(long[] all) {
+            int[] numbers = new int[(int) size()];
+            int filled = 1;
+            long stride = 1;
+            numbers[0] = (int) Shapes.ravel(first, all);
+            for (int axis = all.length - 1; axis >= 0; stride *= all[axis--]) {
+                int end = filled * (int) counts[axis];
+                for (int at = filled; at < end; at++) {
+                    numbers[at] = numbers[at - filled] + (int) stride;
+                }
+                filled = end;
+            }
+            return numbers;
+        }
+
         /// The part of the region in one chunk.
         public Region clipped(long number) {
             return grid.region(cell(number)).intersect(region);

@@ -1,5 +1,6 @@
 package io.zarrjet.nd.select;
 
+import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.nd.Region;
 import io.zarrjet.nd.strided.View;
 
@@ -41,5 +42,14 @@ public sealed interface Piece permits Box, AxesPiece, PointsPiece {
         long[] cell(long number);
 
         Piece piece(long number);
+
+        /// The number of each cell in a grid that has so many on each axis, and fewer than 2^31 in all.
+        default int[] numbersIn(long[] counts) {
+            int[] numbers = new int[(int) size()];
+            for (int i = 0; i < numbers.length; i++) {
+                numbers[i] = (int) Shapes.ravel(cell(i), counts);
+            }
+            return numbers;
+        }
     }
 }

@@ -13,7 +13,7 @@ import java.util.Arrays;
 ///
 /// @param room from `origin` on, a box that is known to hold the points
 /// @param members which of the `positions` belong to this piece. They are also the points' places in `memory`.
-record PointsPiece(
+public record PointsPiece(
         long[] positions, long[] units, long[] extents, long[] origin, long[] room, int[] members, View memory)
         implements Piece {
     private static final long[] NO_AXES = {};
@@ -60,46 +60,67 @@ record PointsPiece(
     public Split split(Grid grid) {
         Grid.Cells cells = grid.cover(Region.ofShape(room));
         long[] cellOfMember = new long[members.length];
-        for (int i = 0; i < members.length; i++) {
-            cellOfMember[i] = cellOf(members[i], cells);
+        for (int axis = 0; axis < units.length; axis++) {
+            if (cells.counts()[axis] > 1) {
+                addCells(cellOfMember, grid, axis, cells.counts()[axis]);
+            }
         }
-        KeyGroups groups = KeyGroups.below(cells.size(), cellOfMember);
-        return new Split() {
-            @Override
-            public long size() {
-                return groups.keys().length;
-            }
-
-            @Override
-            public long[] cell(long number) {
-                return cells.cell(groups.keys()[(int) number]);
-            }
-
-            @Override
-            public Piece piece(long number) {
-                int first = groups.starts()[(int) number];
-                int[] inCell = Arrays.copyOfRange(groups.members(), first, groups.starts()[(int) number + 1]);
-                for (int i = 0; i < inCell.length; i++) {
-                    inCell[i] = members[inCell[i]];
-                }
-                long[] moved = cell(number);
-                long[] left = new long[moved.length];
-                for (int axis = 0; axis < moved.length; axis++) {
-                    long start = grid.start(axis, moved[axis]);
-                    left[axis] = Math.min(grid.edge(axis, moved[axis]), room[axis] - start);
-                    moved[axis] = origin[axis] + start;
-                }
-                return new PointsPiece(positions, units, extents, moved, left, inCell, memory);
-            }
-        };
+        return new Groups(this, cells, KeyGroups.below(cells.size(), cellOfMember));
     }
 
-    private long cellOf(int member, Grid.Cells cells) {
-        long number = 0;
-        for (int axis = 0; axis < units.length; axis++) {
-            number = number * cells.counts()[axis] + cells.grid().cellOf(axis, index(member, axis));
+    private void addCells(long[] cellOfMember, Grid grid, int axis, long count) {
+        for (int i = 0; i < members.length; i++) {
+            cellOfMember[i] = cellOfMember[i] * count + grid.cellOf(axis, index(members[i], axis));
         }
-        return number;
+    }
+
+    /// The points by their cells.
+    public record Groups(PointsPiece all, Grid.Cells cells, KeyGroups groups) implements Split {
+        @Override
+        public long size() {
+            return groups.keys().length;
+        }
+
+        @Override
+        public long[] cell(long number) {
+            return cells.cell(groups.keys()[(int) number]);
+        }
+
+        public int sizeOf(long number) {
+            return groups.starts()[(int) number + 1] - groups.starts()[(int) number];
+        }
+
+        /// Writes two numbers for each point in a cell: its position, and the offset of its place from the first.
+        public void list(long number, long[] out, int at) {
+            long stride = all.memory.strides()[0];
+            int next = at;
+            for (int i = groups.starts()[(int) number]; i < groups.starts()[(int) number + 1]; i++) {
+                int member = all.members[groups.members()[i]];
+                out[next++] = all.positions[member];
+                out[next++] = member * stride;
+            }
+        }
+
+        @Override
+        public Piece piece(long number) {
+            int first = groups.starts()[(int) number];
+            int[] inCell = Arrays.copyOfRange(groups.members(), first, first + sizeOf(number));
+            lookUp(inCell, all.members);
+            long[] moved = cell(number);
+            long[] left = new long[moved.length];
+            for (int axis = 0; axis < moved.length; axis++) {
+                long start = cells.grid().start(axis, moved[axis]);
+                left[axis] = Math.min(cells.grid().edge(axis, moved[axis]), all.room[axis] - start);
+                moved[axis] = all.origin[axis] + start;
+            }
+            return new PointsPiece(all.positions, all.units, all.extents, moved, left, inCell, all.memory);
+        }
+
+        private static void lookUp(int[] keys, int[] values) {
+            for (int i = 0; i < keys.length; i++) {
+                keys[i] = values[keys[i]];
+            }
+        }
     }
 
     @Override

@@ -1,0 +1,215 @@
+package io.zarrjet.codec.array;
+
+import java.util.Arrays;
+import io.zarrjet.codec.chunk.ChunkCodec;
+import io.zarrjet.codec.chunk.ChunkLayout;
+import io.zarrjet.codec.contract.KernelCodec;
+import io.zarrjet.io.memory.HeldCall;
+import io.zarrjet.io.memory.Kernels;
+import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.io.memory.Segments;
+import io.zarrjet.nd.select.Box;
+import io.zarrjet.nd.select.Piece;
+import io.zarrjet.nd.select.PointsPiece;
+import io.zarrjet.nd.strided.View;
+import io.zarrjet.work.Work;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// The checked way into `chunks.c`, which reads a box or points from compressed chunks, many in one call. What it
+/// declines, damage included, is left to [CompressedCodec].
+public final class ChunkKernel {
+    /// A larger chunk is read block by block, or not here.
+    private static final long MAX_CHUNK_BYTES = Strips.MAX_STRIP_BYTES / 2;
+
+    private static final int MAX_RANK = 8;
+
+    /// At least the working memory of zstd's decoder, which checks that.
+    private static final long ZSTD_BYTES = 320 << 10;
+
+    // The places in C's `job`, in words, and the sizes of what follows it.
+    private static final int DONE = 0;
+    private static final int COPIED = 1;
+    private static final int LZ4 = 2;
+    private static final int ZSTD_ROOM = 4;
+    private static final int BLOCK_ROOM = 6;
+    private static final int ITEM_SIZE = 8;
+    private static final int WINDOW = 10;
+    private static final int DECODED = 12;
+    private static final int IS_BLOSC = 13;
+    private static final int HAS_POINTS = 14;
+    private static final int RANK = 15;
+    private static final int COUNT = 16;
+    private static final int SLOTS = 17;
+    private static final int AXES = 20;
+    private static final int AXIS_WORDS = 4;
+
+    /// A chunk is given by its offset, its length, and its number in the piece's split.
+    public static final int CHUNK_WORDS = 3;
+
+    private final ChunkLayout layout;
+    private final long chunkBytes;
+    private final View target;
+    private final Work work;
+
+    /// What all calls for this piece have in common.
+    private final long[] head;
+
+    private ChunkKernel(KernelCodec.Format format, ChunkLayout layout, View target, Work work) {
+        this.layout = layout;
+        this.target = target;
+        this.work = work;
+        chunkBytes = layout.byteSize();
+        head = new long[AXES + AXIS_WORDS * layout.shape().length];
+        head[LZ4] = format.lz4();
+        head[LZ4 + 1] = format.lz4Prefix();
+        head[ITEM_SIZE] = layout.type().itemSize();
+        head[ITEM_SIZE + 1] = chunkBytes;
+        head[WINDOW + 1] = chunkBytes;
+        head[IS_BLOSC] = format.isBlosc() ? 1 : 0;
+        head[RANK] = layout.shape().length;
+    }
+
+    /// For a piece that spans any number of a codec's chunks. Null unless they are small and both suit the kernel.
+    public static @Nullable ChunkKernel of(ChunkCodec codec, Piece piece, Work work) {
+        return codec instanceof CompressedCodec compressed && codec.layout().byteSize() <= MAX_CHUNK_BYTES
+                ? ofAnySize(compressed, piece, work)
+                : null;
+    }
+
+    static @Nullable ChunkKernel ofAnySize(CompressedCodec codec, Piece piece, Work work) {
+        ChunkLayout layout = codec.layout();
+        int rank = layout.shape().length;
+        boolean suits = rank > 0
+                && rank <= MAX_RANK
+                && (!work.decodesInFull() || isOneChunk(piece, layout))
+                && Kernels.areReady();
+        KernelCodec.Format format = suits ? codec.kernelFormat() : null;
+        if (format == null) {
+            return null;
+        }
+        if (piece instanceof PointsPiece points) {
+            return new ChunkKernel(format, layout, points.memory(), work)
+                    .withAxes(points.origin(), points.extents(), points.units(), true);
+        }
+        return piece instanceof Box(long[] start, View view) && hasUnbrokenRows(view)
+                ? new ChunkKernel(format, layout, view, work).withAxes(start, view.extents(), view.strides(), false)
+                : null;
+    }
+
+    private static boolean isOneChunk(Piece piece, ChunkLayout layout) {
+        return piece instanceof Box box && box.covers(layout.shape()) && Arrays.equals(box.start(), new long[box.start().length]);
+    }
+
+    private static boolean hasUnbrokenRows(View view) {
+        int last = view.rank() - 1;
+        return view.strides()[last] == view.dataType().itemSize();
+    }
+
+    private ChunkKernel withAxes(long[] starts, long[] extents, long[] strides, boolean points) {
+        head[HAS_POINTS] = points ? 1 : 0;
+        for (int axis = 0, at = AXES; at < head.length; axis++) {
+            head[at++] = layout.shape()[axis];
+            head[at++] = starts[axis];
+            head[at++] = extents[axis];
+            head[at++] = strides[axis];
+        }
+        long low = target.offset();
+        long high = low + head[ITEM_SIZE];
+        for (int axis = 0; axis < target.rank(); axis++) {
+            long reach = Math.multiplyExact(target.extents()[axis] - 1, target.strides()[axis]);
+            low = Math.addExact(low, Math.min(reach, 0));
+            high = Math.addExact(high, Math.max(reach, 0));
+        }
+        Objects.checkFromToIndex(low, high, target.memory().byteSize());
+        return this;
+    }
+
+    /// The most chunks that one call should be given.
+    public int batchSize() {
+        return (int) Math.max(Strips.width(layout, work), Math.min(Slabs.CACHE_BYTES / chunkBytes, 1024));
+    }
+
+    /// Reads chunks that lie in `bytes`, in order, and returns how many: those before the first that it declines.
+    ///
+    /// @param split the piece's, by the grid of the chunks
+    public int read(MemorySegment bytes, long[] chunks, Piece.Split split) {
+        long[] points = split instanceof PointsPiece.Groups groups ? pointsOf(groups, chunks) : new long[0];
+        int count = chunks.length / CHUNK_WORDS;
+        long slots = points.length > 0 ? 1 : Math.min(count, Strips.width(layout, work));
+        return call(bytes, head.clone(), chunks, points, head[IS_BLOSC] * chunkBytes, slots);
+    }
+
+    /// Lists the position and the place of each point, and replaces each chunk's number by how many it has.
+    private long[] pointsOf(PointsPiece.Groups groups, long[] chunks) {
+        int total = 0;
+        for (int at = CHUNK_WORDS - 1; at < chunks.length; at += CHUNK_WORDS) {
+            total += groups.sizeOf(chunks[at]);
+        }
+        long[] points = new long[Math.multiplyExact(2, total)];
+        for (int at = CHUNK_WORDS - 1, next = 0; at < chunks.length; at += CHUNK_WORDS) {
+            groups.list(chunks[at], points, next);
+            chunks[at] = groups.sizeOf(chunks[at]);
+            next += 2 * (int) chunks[at];
+        }
+        return points;
+    }
+
+    /// Reads a box from the one chunk that holds it, and returns false if that is declined.
+    boolean read(MemorySegment bytes) {
+        boolean direct = target.isContiguous() && target.byteSize() == chunkBytes;
+        long[] chunk = {0, bytes.byteSize(), 0};
+        return call(bytes, head.clone(), chunk, new long[0], head[IS_BLOSC] * chunkBytes, direct ? 0 : 1) == 1;
+    }
+
+    /// Reads what one block of a Blosc frame has of a box, and returns false if that is declined. It counts no copy.
+    boolean readBlock(MemorySegment frame, long start, long size) {
+        long[] job = head.clone();
+        job[WINDOW] = start;
+        job[WINDOW + 1] = Math.min(chunkBytes, start + size);
+        return call(frame, job, new long[] {0, frame.byteSize(), 0}, new long[0], size, -1) == 1;
+    }
+
+    /// @param slots how many chunks can be decoded side by side, or -1 for none and no count of copies
+    private int call(MemorySegment bytes, long[] job, long[] chunks, long[] points, long blockBytes, long slots) {
+        for (int at = 0; at < chunks.length; at += CHUNK_WORDS) {
+            Objects.checkFromIndexSize(chunks[at], chunks[at + 1], bytes.byteSize());
+        }
+        long slotBytes = chunkBytes + Strips.PADDING;
+        long jobBytes = Long.BYTES * ((long) job.length + chunks.length + points.length);
+        try (Scratch state = Scratch.take(jobBytes + ZSTD_BYTES);
+                Scratch room = work.scratch(blockBytes + Math.max(0, slots * slotBytes - Strips.PADDING))) {
+            MemorySegment memory = state.segment();
+            job[ZSTD_ROOM] = memory.address() + jobBytes;
+            job[ZSTD_ROOM + 1] = ZSTD_BYTES;
+            job[BLOCK_ROOM] = room.segment().address();
+            job[BLOCK_ROOM + 1] = blockBytes;
+            job[COUNT] = chunks.length / CHUNK_WORDS;
+            job[SLOTS] = job[BLOCK_ROOM] + blockBytes;
+            job[SLOTS + 1] = slotBytes;
+            job[SLOTS + 2] = Math.max(0, slots);
+            put(points, memory, put(chunks, memory, put(job, memory, 0)));
+            long[] words = new long[HeldCall.WORDS];
+            words[0] = memory.address();
+            long handled = job[COUNT] * (job[WINDOW + 1] - job[WINDOW]);
+            if (!HeldCall.run(Library.READ_CHUNKS, bytes, 0, target.memory(), target.offset(), words, handled)) {
+                return 0;
+            }
+            Segments.copy(memory, 0, MemorySegment.ofArray(job), 0, (long) AXES * Long.BYTES);
+        }
+        work.counters().countDecoded(job[DECODED]);
+        work.counters().countCopy(slots < 0 ? 0 : job[COPIED]);
+        return (int) job[DONE];
+    }
+
+    private static long put(long[] words, MemorySegment memory, long at) {
+        long size = (long) words.length * Long.BYTES;
+        Segments.copy(MemorySegment.ofArray(words), 0, memory, at, size);
+        return at + size;
+    }
+
+    private static final class Library {
+        static final MemorySegment READ_CHUNKS = Objects.requireNonNull(Kernels.functions("read_chunks"))[0];
+    }
+}
