@@ -31,7 +31,7 @@ typedef struct {
   decoder decoder;
   int64_t is_blosc, has_points, rank, count;
   uint8_t *slots;
-  int64_t slot_size, slot_count;
+  int64_t slot_size, slot_count, input_size;
   job_axis axes[];
 } job;
 
@@ -135,6 +135,9 @@ void read_chunks(const uint8_t *in, uint8_t *out, job *const *words) {
   job *j = words[0];
   chunk *chunks = (chunk *)(j->axes + j->rank);
   point *points = (point *)(chunks + j->count);
+  for (const chunk *c = chunks; c < chunks + j->count; c++) {
+    if (c->offset < 0 || c->length < 0 || c->length > j->input_size - c->offset) return;
+  }
   for (int64_t read; j->done < j->count; j->done += read) {
     const chunk *c = chunks + j->done;
     int64_t decoded = j->decoder.decoded, copied = j->copied;

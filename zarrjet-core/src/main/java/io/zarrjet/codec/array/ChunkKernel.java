@@ -42,7 +42,8 @@ public final class ChunkKernel {
     private static final int RANK = 15;
     private static final int COUNT = 16;
     private static final int SLOTS = 17;
-    private static final int AXES = 20;
+    private static final int INPUT_SIZE = 20;
+    private static final int AXES = 21;
     private static final int AXIS_WORDS = 4;
 
     /// A chunk is given by its offset, its length, and its number in the piece's split.
@@ -50,6 +51,7 @@ public final class ChunkKernel {
 
     private final ChunkLayout layout;
     private final long chunkBytes;
+    private final long stripWidth;
     private final View target;
     private final Work work;
 
@@ -61,6 +63,7 @@ public final class ChunkKernel {
         this.target = target;
         this.work = work;
         chunkBytes = layout.byteSize();
+        stripWidth = Strips.width(layout, work);
         head = new long[AXES + AXIS_WORDS * layout.shape().length];
         head[LZ4] = format.lz4();
         head[LZ4 + 1] = format.lz4Prefix();
@@ -128,85 +131,96 @@ public final class ChunkKernel {
 
     /// The most chunks that one call should be given.
     public int batchSize() {
-        return (int) Math.max(Strips.width(layout, work), Math.min(Slabs.CACHE_BYTES / chunkBytes, 1024));
+        return (int) Math.max(stripWidth, Math.min(Slabs.CACHE_BYTES / chunkBytes, 1024));
     }
 
     /// Reads chunks that lie in `bytes`, in order, and returns how many: those before the first that it declines.
     ///
     /// @param split the piece's, by the grid of the chunks
     public int read(MemorySegment bytes, long[] chunks, Piece.Split split) {
-        long[] points = split instanceof PointsPiece.Groups groups ? pointsOf(groups, chunks) : new long[0];
         int count = chunks.length / CHUNK_WORDS;
-        long slots = points.length > 0 ? 1 : Math.min(count, Strips.width(layout, work));
-        return call(bytes, head.clone(), chunks, points, head[IS_BLOSC] * chunkBytes, slots);
+        boolean points = head[HAS_POINTS] != 0;
+        long[] job = points ? withPoints(chunks, (PointsPiece.Groups) split) : Arrays.copyOf(head, head.length + chunks.length);
+        if (!points) {
+            System.arraycopy(chunks, 0, job, head.length, chunks.length);
+        }
+        return counted(call(bytes, job, count, head[IS_BLOSC] * chunkBytes, points ? 1 : Math.min(count, stripWidth)), job);
     }
 
-    /// Lists the position and the place of each point, and replaces each chunk's number by how many it has.
-    private long[] pointsOf(PointsPiece.Groups groups, long[] chunks) {
-        int total = 0;
+    /// After the chunks come the position and the place of each point. In place of its number, a chunk has how many
+    /// of those are its own.
+    private long[] withPoints(long[] chunks, PointsPiece.Groups groups) {
+        long total = head.length + (long) chunks.length;
         for (int at = CHUNK_WORDS - 1; at < chunks.length; at += CHUNK_WORDS) {
-            total += groups.sizeOf(chunks[at]);
+            total += 2L * groups.sizeOf(chunks[at]);
         }
-        long[] points = new long[Math.multiplyExact(2, total)];
-        for (int at = CHUNK_WORDS - 1, next = 0; at < chunks.length; at += CHUNK_WORDS) {
-            groups.list(chunks[at], points, next);
-            chunks[at] = groups.sizeOf(chunks[at]);
-            next += 2 * (int) chunks[at];
+        long[] job = Arrays.copyOf(head, Math.toIntExact(total));
+        System.arraycopy(chunks, 0, job, head.length, chunks.length);
+        for (int at = CHUNK_WORDS - 1, next = head.length + chunks.length; at < chunks.length; at += CHUNK_WORDS) {
+            job[head.length + at] = groups.sizeOf(chunks[at]);
+            next = groups.list(chunks[at], job, next);
         }
-        return points;
+        return job;
     }
 
     /// Reads a box from the one chunk that holds it, and returns false if that is declined.
     boolean read(MemorySegment bytes) {
         boolean direct = target.isContiguous() && target.byteSize() == chunkBytes;
-        long[] chunk = {0, bytes.byteSize(), 0};
-        return call(bytes, head.clone(), chunk, new long[0], head[IS_BLOSC] * chunkBytes, direct ? 0 : 1) == 1;
+        long[] job = withChunk(bytes);
+        return counted(call(bytes, job, 1, head[IS_BLOSC] * chunkBytes, direct ? 0 : 1), job) == 1;
     }
 
     /// Reads what one block of a Blosc frame has of a box, and returns false if that is declined. It counts no copy.
     boolean readBlock(MemorySegment frame, long start, long size) {
-        long[] job = head.clone();
+        long[] job = withChunk(frame);
         job[WINDOW] = start;
         job[WINDOW + 1] = Math.min(chunkBytes, start + size);
-        return call(frame, job, new long[] {0, frame.byteSize(), 0}, new long[0], size, -1) == 1;
+        return call(frame, job, 1, size, 0) == 1;
     }
 
-    /// @param slots how many chunks can be decoded side by side, or -1 for none and no count of copies
-    private int call(MemorySegment bytes, long[] job, long[] chunks, long[] points, long blockBytes, long slots) {
-        for (int at = 0; at < chunks.length; at += CHUNK_WORDS) {
-            Objects.checkFromIndexSize(chunks[at], chunks[at + 1], bytes.byteSize());
-        }
-        long slotBytes = chunkBytes + Strips.PADDING;
-        long jobBytes = Long.BYTES * ((long) job.length + chunks.length + points.length);
-        try (Scratch state = Scratch.take(jobBytes + ZSTD_BYTES);
-                Scratch room = work.scratch(blockBytes + Math.max(0, slots * slotBytes - Strips.PADDING))) {
-            MemorySegment memory = state.segment();
-            job[ZSTD_ROOM] = memory.address() + jobBytes;
-            job[ZSTD_ROOM + 1] = ZSTD_BYTES;
-            job[BLOCK_ROOM] = room.segment().address();
+    private long[] withChunk(MemorySegment bytes) {
+        long[] job = Arrays.copyOf(head, head.length + CHUNK_WORDS);
+        job[head.length + 1] = bytes.byteSize();
+        return job;
+    }
+
+    private int counted(int done, long[] job) {
+        work.counters().countCopy(job[COPIED]);
+        return done;
+    }
+
+    /// @param slots how many chunks can be decoded side by side
+    private int call(MemorySegment bytes, long[] job, int count, long blockBytes, long slots) {
+        long jobBytes = (long) Long.BYTES * job.length;
+        long room = blockBytes + Math.max(0, slots * (chunkBytes + Strips.PADDING) - Strips.PADDING);
+        long zstdAt = (room + Strips.PADDING - 1) & -Strips.PADDING;
+        Scratch scratch = Scratch.take(zstdAt + ZSTD_BYTES + jobBytes);
+        work.counters().countScratch(room);
+        try {
+            MemorySegment memory = scratch.segment();
+            MemorySegment words = MemorySegment.ofArray(job);
+            job[INPUT_SIZE] = bytes.byteSize();
+            job[COUNT] = count;
+            job[BLOCK_ROOM] = memory.address();
             job[BLOCK_ROOM + 1] = blockBytes;
-            job[COUNT] = chunks.length / CHUNK_WORDS;
-            job[SLOTS] = job[BLOCK_ROOM] + blockBytes;
-            job[SLOTS + 1] = slotBytes;
-            job[SLOTS + 2] = Math.max(0, slots);
-            put(points, memory, put(chunks, memory, put(job, memory, 0)));
-            long[] words = new long[HeldCall.WORDS];
-            words[0] = memory.address();
-            long handled = job[COUNT] * (job[WINDOW + 1] - job[WINDOW]);
-            if (!HeldCall.run(Library.READ_CHUNKS, bytes, 0, target.memory(), target.offset(), words, handled)) {
-                return 0;
+            job[SLOTS] = memory.address() + blockBytes;
+            job[SLOTS + 1] = chunkBytes + Strips.PADDING;
+            job[SLOTS + 2] = slots;
+            job[ZSTD_ROOM] = memory.address() + zstdAt;
+            job[ZSTD_ROOM + 1] = ZSTD_BYTES;
+            Segments.copy(words, 0, memory, zstdAt + ZSTD_BYTES, jobBytes);
+            long[] arguments = new long[HeldCall.WORDS];
+            arguments[0] = memory.address() + zstdAt + ZSTD_BYTES;
+            long handled = count * (job[WINDOW + 1] - job[WINDOW]);
+            if (HeldCall.run(Library.READ_CHUNKS, bytes, 0, target.memory(), target.offset(), arguments, handled)) {
+                Segments.copy(memory, zstdAt + ZSTD_BYTES, words, 0, (long) AXES * Long.BYTES);
             }
-            Segments.copy(memory, 0, MemorySegment.ofArray(job), 0, (long) AXES * Long.BYTES);
+        } finally {
+            work.counters().countScratch(-room);
+            scratch.close();
         }
         work.counters().countDecoded(job[DECODED]);
-        work.counters().countCopy(slots < 0 ? 0 : job[COPIED]);
         return (int) job[DONE];
-    }
-
-    private static long put(long[] words, MemorySegment memory, long at) {
-        long size = (long) words.length * Long.BYTES;
-        Segments.copy(MemorySegment.ofArray(words), 0, memory, at, size);
-        return at + size;
     }
 
     private static final class Library {

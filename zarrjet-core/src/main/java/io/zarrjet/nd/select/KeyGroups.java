@@ -12,10 +12,7 @@ public record KeyGroups(long[] keys, int[] starts, int[] members) {
         if (limit > Math.min(4L * keyOfMember.length, Integer.MAX_VALUE / 2)) {
             return of(keyOfMember);
         }
-        int[] next = new int[(int) limit];
-        for (long key : keyOfMember) {
-            next[(int) key]++;
-        }
+        int[] next = count(keyOfMember, (int) limit);
         long[] keys = new long[Math.min(next.length, keyOfMember.length)];
         int[] starts = new int[keys.length + 1];
         int count = 0;
@@ -27,6 +24,14 @@ public record KeyGroups(long[] keys, int[] starts, int[] members) {
             }
         }
         return new KeyGroups(Arrays.copyOf(keys, count), Arrays.copyOf(starts, count + 1), place(keyOfMember, next));
+    }
+
+    private static int[] count(long[] keyOfMember, int limit) {
+        int[] counts = new int[limit];
+        for (long key : keyOfMember) {
+            counts[(int) key]++;
+        }
+        return counts;
     }
 
     private static int[] place(long[] keyOfMember, int[] next) {

@@ -91,7 +91,8 @@ public record PointsPiece(
         }
 
         /// Writes two numbers for each point in a cell: its position, and the offset of its place from the first.
-        public void list(long number, long[] out, int at) {
+        /// Returns where they end.
+        public int list(long number, long[] out, int at) {
             long stride = all.memory.strides()[0];
             int next = at;
             for (int i = groups.starts()[(int) number]; i < groups.starts()[(int) number + 1]; i++) {
@@ -99,6 +100,7 @@ public record PointsPiece(
                 out[next++] = all.positions[member];
                 out[next++] = member * stride;
             }
+            return next;
         }
 
         @Override
