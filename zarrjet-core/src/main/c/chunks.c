@@ -5,9 +5,6 @@
 
 #include "chunks.h"
 
-int64_t zstd_decode(void *room, int64_t room_size, const uint8_t *in, int64_t size, uint8_t *out, int64_t capacity,
-                    int64_t wanted);
-
 // Shorter runs are copied faster in a pass of their own.
 enum { LONG_RUN = 256 };
 
@@ -36,16 +33,27 @@ typedef struct {
 } job;
 
 int read_zstd(decoder *d, const uint8_t *in, int64_t size, uint8_t *out, int64_t capacity, int64_t wanted) {
-  int64_t length = zstd_decode(d->zstd_room, d->zstd_room_size, in, size, out, capacity, wanted);
+  int64_t length = zstd_decode_next(d->zstd_room, d->zstd_room_size, in, size, out, capacity, wanted);
   // Only a frame that declares its size can stop early.
   if (length < 0 && wanted < capacity) return read_zstd(d, in, size, out, capacity, capacity);
   d->decoded += length;
   return length >= wanted;
 }
 
+// Chunks go in pairs, since two are decoded in little more time than one.
+static void look_ahead(job *j, const uint8_t *in, const chunk *c) {
+  int64_t number = c - (const chunk *)(j->axes + j->rank);
+  if (number % 2 != 0 || number + 1 == j->count) return;
+  span frames[2] = {{in + c[0].offset, c[0].length}, {in + c[1].offset, c[1].length}};
+  if (!j->is_blosc || (unwrap_blosc(&j->decoder, frames) && unwrap_blosc(&j->decoder, frames + 1))) {
+    zstd_look_ahead(j->decoder.zstd_room, j->decoder.zstd_room_size, frames);
+  }
+}
+
 // Decodes a chunk's bytes from `start` to `end` to their places in a slot.
 static int read_span(job *j, const uint8_t *in, const chunk *c, int64_t start, int64_t end, uint8_t *slot) {
   decoder *d = &j->decoder;
+  look_ahead(j, in, c);
   return j->is_blosc ? read_blosc(d, in + c->offset, c->length, &(runs){.start = start, .run = end - start, .end = end}, slot + start)
                      : read_zstd(d, in + c->offset, c->length, slot, d->chunk_size, end);
 }
@@ -98,6 +106,7 @@ static int64_t read_box(job *j, const uint8_t *in, const chunk *c, int64_t left,
   if (!j->is_blosc && r.run == d->chunk_size) return read_span(j, in, c, 0, r.run, out);
   if (j->is_blosc && (r.rank == 0 || r.run >= LONG_RUN || j->slot_count == 0)) {
     j->copied += r.run == d->chunk_size ? 0 : bytes;
+    look_ahead(j, in, c);
     return read_blosc(d, in + c->offset, c->length, &r, out);
   }
   if (j->slot_count == 0) return 0;
@@ -138,6 +147,7 @@ void read_chunks(const uint8_t *in, uint8_t *out, job *const *words) {
   for (const chunk *c = chunks; c < chunks + j->count; c++) {
     if (c->offset < 0 || c->length < 0 || c->length > j->input_size - c->offset) return;
   }
+  zstd_look_ahead(j->decoder.zstd_room, j->decoder.zstd_room_size, NULL);
   for (int64_t read; j->done < j->count; j->done += read) {
     const chunk *c = chunks + j->done;
     int64_t decoded = j->decoder.decoded, copied = j->copied;

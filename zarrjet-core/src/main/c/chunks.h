@@ -2,6 +2,7 @@
 #pragma once
 
 #include "boxes.h"
+#include "zstd_decode.h"
 
 enum { MOST_RANK = 8 };
 
@@ -25,8 +26,10 @@ typedef struct {
 } decoder;
 
 // Decodes at least `wanted` of exactly `capacity` bytes, and counts them. Returns 0 to decline.
-__attribute__((visibility("hidden"))) int read_zstd(decoder *d, const uint8_t *in, int64_t size, uint8_t *out,
-                                                    int64_t capacity, int64_t wanted);
+HIDDEN int read_zstd(decoder *d, const uint8_t *in, int64_t size, uint8_t *out, int64_t capacity, int64_t wanted);
 
 // Returns 0 to decline. The first run goes to `out`.
-__attribute__((visibility("hidden"))) int read_blosc(decoder *d, const uint8_t *in, int64_t size, const runs *r, uint8_t *out);
+HIDDEN int read_blosc(decoder *d, const uint8_t *in, int64_t size, const runs *r, uint8_t *out);
+
+// Narrows a Blosc frame to its one stream of zstd, or returns 0 if it is not like that.
+HIDDEN int unwrap_blosc(const decoder *d, span *bytes);

@@ -152,3 +152,12 @@ int read_blosc(decoder *d, const uint8_t *in, int64_t size, const runs *r, uint8
   }
   return 1;
 }
+
+int unwrap_blosc(const decoder *d, span *bytes) {
+  frame f;
+  if (!open_frame(&f, d, bytes->start, bytes->size) || f.blocks != 1 || f.flags >> FORMAT_SHIFT != ZSTD) return 0;
+  int64_t at = number_at(f.in + HEADER);
+  if (at < HEADER || at + 4 > f.size) return 0;
+  *bytes = (span){f.in + at + 4, number_at(f.in + at)};
+  return bytes->size > 0 && bytes->size == f.size - at - 4;
+}

@@ -3,11 +3,14 @@
 // It trusts no byte of the input. What it cannot vouch for it declines, and libzstd then decodes that or names the damage.
 
 #include "zstd.h"
+#include "zstd_decode.h"
 
 #ifdef __x86_64__
 typedef struct {
   history history;
   literals pair[2];
+  // Where the blocks start whose literals were decoded ahead, or null, and where their sequences do.
+  const uint8_t *ahead[2], *sequences[2];
 } decoder;
 
 typedef struct {
@@ -55,6 +58,12 @@ WIDE static int is_complete(const uint8_t *in, const frame *f) {
 // Decodes a compressed block, and the next as well if that is compressed and wanted. Leaves the last of them in `b`.
 WIDE static uint8_t *decode_blocks(decoder *d, const code_table **code, const frame *f, block *b, uint8_t *out,
                                    int64_t wanted) {
+  for (int i = 0; i < 2; i++) {
+    if (d->ahead[i] != b->start) continue;
+    uint8_t *end = decode_sequences(&d->history, &d->pair[i], d->sequences[i], b->end, out);
+    return end && end - out <= f->largest_block ? end : NULL;
+  }
+  d->ahead[0] = d->ahead[1] = NULL;
   block both[2] = {*b};
   int count = 1 + (!b->is_last && wanted > BLOCK_BYTES && read_block(&both[1], b->end, f) && both[1].type == COMPRESSED);
   const uint8_t *sequences[2];
@@ -96,16 +105,46 @@ WIDE static int64_t decode_frame(decoder *d, frame *f, uint8_t *start, int64_t c
   }
   return DECLINED;
 }
+
+WIDE static void decode_ahead(decoder *d, const span frames[2]) {
+  block both[2];
+  for (int i = 0; i < 2; i++) {
+    frame f = {frames[i].start, frames[i].start + frames[i].size, 0};
+    const code_table *code = NULL;
+    int64_t size;
+    const uint8_t *in = read_header(&f, &size);
+    if (!in || !read_block(both + i, in, &f) || !both[i].is_last || both[i].type != COMPRESSED) return;
+    if (!(d->sequences[i] = open_literals(&d->pair[i], &code, both[i].start, both[i].end))) return;
+  }
+  if (!decode_literals(d->pair, 2, frames[frames[1].start < frames[0].start].start)) return;
+  for (int i = 0; i < 2; i++) d->ahead[i] = both[i].start;
+}
 #endif
 
-// Decodes whole blocks until `wanted` bytes are out, and returns how many are. To stop early, the frame must declare
-// `capacity` as its size. `room` is working memory, aligned to a word.
-int64_t zstd_decode(void *room, int64_t room_size, const uint8_t *in, int64_t size, uint8_t *out, int64_t capacity,
-                    int64_t wanted) {
+void zstd_look_ahead(void *room, int64_t room_size, const span frames[2]) {
+#ifdef __x86_64__
+  if (!is_wide() || room_size < (int64_t)sizeof(decoder)) return;
+  decoder *d = room;
+  d->ahead[0] = d->ahead[1] = NULL;
+  if (frames) decode_ahead(d, frames);
+#endif
+  (void)room, (void)room_size, (void)frames;
+}
+
+int64_t zstd_decode_next(void *room, int64_t room_size, const uint8_t *in, int64_t size, uint8_t *out, int64_t capacity,
+                         int64_t wanted) {
 #ifdef __x86_64__
   frame f = {in, in + size, 0};
   if (is_wide() && room_size >= (int64_t)sizeof(decoder)) return decode_frame(room, &f, out, capacity, wanted);
 #endif
   (void)room, (void)room_size, (void)in, (void)size, (void)out, (void)capacity, (void)wanted;
   return DECLINED;
+}
+
+// Decodes whole blocks until `wanted` bytes are out, and returns how many are. To stop early, the frame must declare
+// `capacity` as its size. `room` is working memory, aligned to a word.
+int64_t zstd_decode(void *room, int64_t room_size, const uint8_t *in, int64_t size, uint8_t *out, int64_t capacity,
+                    int64_t wanted) {
+  zstd_look_ahead(room, room_size, NULL);
+  return zstd_decode_next(room, room_size, in, size, out, capacity, wanted);
 }
