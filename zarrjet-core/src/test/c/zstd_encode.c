@@ -8,7 +8,7 @@ static uint64_t next_number(int setting) {
   switch (setting) {
     case NARROW: return between(100, 111);
     case WIDE: return 0x4070000000000000 | between(0, 1 << 20) << 29;
-    default: return random_bits() & 0x3fff3fff;
+    default: return random_bits() & 0x3f3f3f3f;
   }
 }
 

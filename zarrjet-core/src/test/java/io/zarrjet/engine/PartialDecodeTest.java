@@ -63,7 +63,8 @@ class PartialDecodeTest {
                         .with("cname", words[1])
                         .with("shuffle", words[2])
                         .with("blocksize", BLOSC_BLOCK);
-            case "zstd" -> CodecSpec.of("zstd").with("checksum", words.length > 1);
+            // At this level, blocks have the full size on every platform.
+            case "zstd" -> CodecSpec.of("zstd").with("level", 2).with("checksum", words.length > 1);
             case "lz4", "zlib" -> CodecSpec.of("numcodecs." + name);
             default -> CodecSpec.of(name);
         };

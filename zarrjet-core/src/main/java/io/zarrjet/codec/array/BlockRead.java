@@ -1,6 +1,5 @@
 package io.zarrjet.codec.array;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import io.zarrjet.codec.chunk.ChunkLayout;
 import io.zarrjet.codec.contract.BlockCodec;
 import io.zarrjet.io.ByteRange;
@@ -11,6 +10,7 @@ import io.zarrjet.work.Work;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /// Decodes the blocks of one chunk, which have been fetched, in parallel.
 final class BlockRead {

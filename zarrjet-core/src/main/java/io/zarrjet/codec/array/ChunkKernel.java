@@ -1,6 +1,5 @@
 package io.zarrjet.codec.array;
 
-import java.util.Arrays;
 import io.zarrjet.codec.chunk.ChunkCodec;
 import io.zarrjet.codec.chunk.ChunkLayout;
 import io.zarrjet.codec.contract.KernelCodec;
@@ -14,6 +13,7 @@ import io.zarrjet.nd.select.PointsPiece;
 import io.zarrjet.nd.strided.View;
 import io.zarrjet.work.Work;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -102,7 +102,9 @@ public final class ChunkKernel {
     }
 
     private static boolean isOneChunk(Piece piece, ChunkLayout layout) {
-        return piece instanceof Box box && box.covers(layout.shape()) && Arrays.equals(box.start(), new long[box.start().length]);
+        return piece instanceof Box box
+                && box.covers(layout.shape())
+                && Arrays.equals(box.start(), new long[box.start().length]);
     }
 
     private static boolean hasUnbrokenRows(View view) {
@@ -140,11 +142,14 @@ public final class ChunkKernel {
     public int read(MemorySegment bytes, long[] chunks, Piece.Split split) {
         int count = chunks.length / CHUNK_WORDS;
         boolean points = head[HAS_POINTS] != 0;
-        long[] job = points ? withPoints(chunks, (PointsPiece.Groups) split) : Arrays.copyOf(head, head.length + chunks.length);
+        long[] job = points
+                ? withPoints(chunks, (PointsPiece.Groups) split)
+                : Arrays.copyOf(head, head.length + chunks.length);
         if (!points) {
             System.arraycopy(chunks, 0, job, head.length, chunks.length);
         }
-        return counted(call(bytes, job, count, head[IS_BLOSC] * chunkBytes, points ? 1 : Math.min(count, stripWidth)), job);
+        return counted(
+                call(bytes, job, count, head[IS_BLOSC] * chunkBytes, points ? 1 : Math.min(count, stripWidth)), job);
     }
 
     /// After the chunks come the position and the place of each point. In place of its number, a chunk has how many

@@ -1,6 +1,5 @@
 package io.zarrjet.codec.array;
 
-import io.zarrjet.codec.contract.KernelCodec;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.chunk.BytePipeline;
 import io.zarrjet.codec.chunk.ByteSwap;
@@ -9,6 +8,7 @@ import io.zarrjet.codec.chunk.ScratchGroup;
 import io.zarrjet.codec.chunk.Sink;
 import io.zarrjet.codec.contract.BlockCodec;
 import io.zarrjet.codec.contract.Checksum;
+import io.zarrjet.codec.contract.KernelCodec;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.memory.Runs;
@@ -61,7 +61,9 @@ public final class CompressedCodec extends WholeChunkCodec {
     }
 
     KernelCodec.@Nullable Format kernelFormat() {
-        return swap == null && pipeline.codecs().size() == 1 && pipeline.codecs().getFirst() instanceof KernelCodec codec
+        return swap == null
+                        && pipeline.codecs().size() == 1
+                        && pipeline.codecs().getFirst() instanceof KernelCodec codec
                 ? codec.kernelFormat()
                 : null;
     }
@@ -156,7 +158,8 @@ public final class CompressedCodec extends WholeChunkCodec {
     /// Has the kernel unshuffle long rows straight to their places, and returns whether it took every block.
     private boolean readsInKernel(BlockCodec.Blocks blocks, Box box, ByteRange span, Work work) {
         View view = box.view();
-        boolean hasLongRows = view.rank() > 0 && view.extents()[view.rank() - 1] * layout.type().itemSize() >= MIN_RUN;
+        boolean hasLongRows = view.rank() > 0
+                && view.extents()[view.rank() - 1] * layout.type().itemSize() >= MIN_RUN;
         ChunkKernel kernel = hasLongRows ? ChunkKernel.ofAnySize(this, box, work) : null;
         if (kernel == null || !BlockRead.inKernel(blocks, kernel, span, work)) {
             return false;

@@ -1,11 +1,10 @@
 package io.zarrjet.codec.blosc;
 
-import io.zarrjet.codec.contract.KernelCodec;
-import org.jspecify.annotations.Nullable;
-import io.zarrjet.codec.compress.Lz4Block;
 import io.zarrjet.codec.Codec;
+import io.zarrjet.codec.compress.Lz4Block;
 import io.zarrjet.codec.contract.BlockCodec;
 import io.zarrjet.codec.contract.CodecConfiguration;
+import io.zarrjet.codec.contract.KernelCodec;
 import io.zarrjet.codec.shuffle.Shuffles;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.UnsupportedFeatureException;
@@ -15,6 +14,7 @@ import io.zarrjet.io.memory.Scratch;
 import io.zarrjet.io.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /// `blosc`: reads any Blosc 1 frame, and writes frames laid out as c-blosc does.
 public final class BloscCodec implements BlockCodec, KernelCodec {

@@ -74,7 +74,16 @@ final class CodecKernels {
         try (Scratch room = Scratch.take(Math.min(2 * bytes.byteSize(), MAX_TABLE_BYTES))) {
             MemorySegment table = room.segment();
             long answer = Downcall.invoke(
-                    bytes, table, function(IS_NOISE), bytes.address(), bytes.byteSize(), table.address(), lazy ? 1 : 0, 0, 0, 0);
+                    bytes,
+                    table,
+                    function(IS_NOISE),
+                    bytes.address(),
+                    bytes.byteSize(),
+                    table.address(),
+                    lazy ? 1 : 0,
+                    0,
+                    0,
+                    0);
             return (int) answer != 0;
         }
     }
@@ -87,7 +96,8 @@ final class CodecKernels {
                     out,
                     function(kernel),
                     state,
-roomBytes,                    in.address(),
+                    roomBytes,
+                    in.address(),
                     in.byteSize(),
                     out.address(),
                     out.byteSize(),

@@ -1,9 +1,9 @@
 package io.zarrjet.codec.compress;
 
-import io.zarrjet.codec.contract.KernelCodec;
 import io.airlift.compress.v3.lz4.Lz4JavaCompressor;
 import io.airlift.compress.v3.lz4.Lz4JavaDecompressor;
 import io.zarrjet.codec.Codec;
+import io.zarrjet.codec.contract.KernelCodec;
 import io.zarrjet.codec.contract.PrefixCodec;
 import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.UnsupportedFeatureException;

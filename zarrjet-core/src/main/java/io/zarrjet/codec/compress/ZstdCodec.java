@@ -1,13 +1,12 @@
 package io.zarrjet.codec.compress;
 
-import io.zarrjet.codec.contract.KernelCodec;
-import org.jspecify.annotations.Nullable;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.contract.CodecConfiguration;
+import io.zarrjet.codec.contract.KernelCodec;
 import io.zarrjet.codec.contract.NumberAware;
 import io.zarrjet.codec.contract.PrefixCodec;
 import io.zarrjet.io.CorruptDataException;
@@ -17,6 +16,7 @@ import io.zarrjet.io.memory.Recycler;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// Zstandard, straight between native segments. Decoding takes any number of frames, with or without a declared
 /// size.

@@ -1,7 +1,7 @@
 package io.zarrjet.codec.shard;
 
-import io.zarrjet.codec.array.CompressedCodec;
 import io.zarrjet.codec.array.ChunkKernel;
+import io.zarrjet.codec.array.CompressedCodec;
 import io.zarrjet.codec.array.Slabs;
 import io.zarrjet.codec.array.Strips;
 import io.zarrjet.codec.chunk.ChunkCodec;
@@ -190,11 +190,14 @@ final class ShardRead implements MergedRange.SortedRanges {
         int count = range.count();
         ChunkKernel batches = kernel;
         if (batches != null) {
-            int each = Math.min(batches.batchSize(), work.shareOf(count, codec.inner().layout().byteSize()));
-            work.forEach(Math.ceilDiv(count, each), each * codec.inner().layout().byteSize(), i -> {
-                int from = range.from() + (int) i * each;
-                decode(batches, from, Math.min(range.to(), from + each), range, bytes);
-            });
+            int each = Math.min(
+                    batches.batchSize(),
+                    work.shareOf(count, codec.inner().layout().byteSize()));
+            work.forEach(
+                    Math.ceilDiv(count, each), each * codec.inner().layout().byteSize(), i -> {
+                        int from = range.from() + (int) i * each;
+                        decode(batches, from, Math.min(range.to(), from + each), range, bytes);
+                    });
             return;
         }
         if (count == 1 || visitor != null || !Strips.suit(codec.inner())) {

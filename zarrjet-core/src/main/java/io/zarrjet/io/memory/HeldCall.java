@@ -18,7 +18,13 @@ public final class HeldCall {
     ///
     /// @param bytes about how many the kernel will handle
     public static boolean run(
-            MemorySegment function, MemorySegment from, long at, MemorySegment to, long into, long[] words, long bytes) {
+            MemorySegment function,
+            MemorySegment from,
+            long at,
+            MemorySegment to,
+            long into,
+            long[] words,
+            long bytes) {
         if (from.isMapped() || to.isMapped()) {
             return false;
         }
@@ -56,7 +62,8 @@ public final class HeldCall {
     private static boolean throughLinker(
             MemorySegment function, MemorySegment from, long at, MemorySegment to, long into, long[] words) {
         try (Scratch copy = Scratch.take((long) WORDS * Long.BYTES)) {
-            long described = copy.segment().copyFrom(MemorySegment.ofArray(words)).address();
+            long described =
+                    copy.segment().copyFrom(MemorySegment.ofArray(words)).address();
             Downcall.invoke(from, to, function, from.address() + at, to.address() + into, described, 0, 0, 0, 0);
         }
         return true;

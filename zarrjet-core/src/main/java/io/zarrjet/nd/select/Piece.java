@@ -1,7 +1,7 @@
 package io.zarrjet.nd.select;
 
-import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.nd.Region;
+import io.zarrjet.nd.strided.Shapes;
 import io.zarrjet.nd.strided.View;
 
 /// Some elements of an array or a chunk, never none, each paired with its place in the caller's memory.

@@ -1,6 +1,5 @@
 package io.zarrjet.codec.builtin;
 
-import java.util.function.IntToLongFunction;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -27,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.zip.Deflater;
 import org.junit.jupiter.api.BeforeAll;
@@ -166,9 +166,11 @@ class ZstdNumbersTest {
             double spread = random.nextDouble(1, 7);
             int brightFrom = random.nextInt(470, 520);
             int blankEvery = 5000 + upToAPowerOfTwo(19);
-            byte[] whole = numbers(2, i -> i % blankEvery < 300
-                    ? 0
-                    : (int) (100 + random.nextGaussian() * (i % 500 > brightFrom ? 60 : spread)));
+            byte[] whole = numbers(
+                    2,
+                    i -> i % blankEvery < 300
+                            ? 0
+                            : (int) (100 + random.nextGaussian() * (i % 500 > brightFrom ? 60 : spread)));
             byte[] data = Arrays.copyOf(whole, 3 * BLOCK + random.nextInt(-60, 60));
 
             assertThat(isOurs(2, data)).isTrue();
@@ -193,9 +195,12 @@ class ZstdNumbersTest {
     void whatLibzstdStoresSmallerIsLeftToIt() {
         long[] row = random.longs(20_000, 0, 1 << 24).toArray();
         assertThat(isOurs(2, numbers(2, ZstdNumbersTest::label))).isFalse();
-        assertThat(isOurs(2, numbers(2, _ -> (int) (100 + 22 * random.nextGaussian())))).isFalse();
-        assertThat(isOurs(2, numbers(2, _ -> (int) Math.round(2 * random.nextGaussian())))).isFalse();
-        assertThat(isOurs(2, numbers(2, i -> (int) (100 * Math.sin((i & 127) / 30.0) + 90 * Math.sin(i / 4000.0))))).isFalse();
+        assertThat(isOurs(2, numbers(2, _ -> (int) (100 + 22 * random.nextGaussian()))))
+                .isFalse();
+        assertThat(isOurs(2, numbers(2, _ -> (int) Math.round(2 * random.nextGaussian()))))
+                .isFalse();
+        assertThat(isOurs(2, numbers(2, i -> (int) (100 * Math.sin((i & 127) / 30.0) + 90 * Math.sin(i / 4000.0)))))
+                .isFalse();
         assertThat(isOurs(8, longs(i -> widened(280 + 9 * Math.sin(i / 80.0))))).isFalse();
         assertThat(isOurs(8, longs(i -> row[i % row.length]))).isFalse();
         assertThat(isOurs(8, longs(_ -> row[random.nextInt(500)]))).isFalse();

@@ -203,7 +203,11 @@ class CodecKernelsTest {
 
             assertThat(Arrays.mismatch(Zstd.decompress(frame, data.length), data))
                     .isEqualTo(-1);
-            assertThat(frame.length).as("%d bytes, spread %s, %d of every %d from %d back", data.length, spread, length, every, distance).isLessThanOrEqualTo(Zstd.compress(data, 3).length * 103 / 100);
+            assertThat(frame.length)
+                    .as(
+                            "%d bytes, spread %s, %d of every %d from %d back",
+                            data.length, spread, length, every, distance)
+                    .isLessThanOrEqualTo(Zstd.compress(data, 3).length * 103 / 100);
         }
         assertThat(spared).isBetween(1, 39);
     }
