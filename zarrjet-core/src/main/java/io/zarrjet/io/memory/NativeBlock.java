@@ -27,12 +27,8 @@ public final class NativeBlock implements AutoCloseable {
     /// A zeroed block for a caller, who may forget to close it.
     public static NativeBlock forResult(long size) {
         DroppedBlocks.RESULTS.makeRoom();
-        Libc libc = Libc.get();
-        if (libc != null) {
-            return mapped(new Release(Mapping.of(libc, size)), size, true);
-        }
-        if (NativeBlock.class.getModule().isNativeAccessEnabled()) {
-            return borrowed(size);
+        if (canMap()) {
+            return mapped(new Release(Mapping.of(size)), size, true);
         }
         if (size > Integer.MAX_VALUE / 8) {
             return inArena(size);
@@ -46,13 +42,12 @@ public final class NativeBlock implements AutoCloseable {
     /// As [#forResult], but it may hold the bytes of an earlier such block that was closed. So all of it must be
     /// written before anybody else sees it.
     public static NativeBlock forOverwriting(long size) {
-        Libc libc = Libc.get();
-        if (libc == null) {
+        if (!canMap()) {
             return forResult(size);
         }
         DroppedBlocks.RESULTS.makeRoom();
         Mapping idle = IdleMappings.RESULTS.take(size);
-        Release release = new Release(idle != null ? idle : Mapping.of(libc, size));
+        Release release = new Release(idle != null ? idle : Mapping.of(size));
         NativeBlock block = mapped(release, size, true);
         block.reusable = release;
         return block;
@@ -61,7 +56,7 @@ public final class NativeBlock implements AutoCloseable {
     /// A block that its owner is sure to close. Small ones spare the start-up cost of linking to the C library.
     static NativeBlock forScratch(long size) {
         Libc libc = size < (Downcall.isLinked() ? 1 : 2) * Libc.HUGE_PAGE ? null : Libc.get();
-        return libc == null ? inArena(size) : mapped(new Release(Mapping.of(libc, size)), size, false);
+        return libc == null ? inArena(size) : mapped(new Release(Mapping.of(size)), size, false);
     }
 
     private static NativeBlock inArena(long size) {
@@ -70,17 +65,9 @@ public final class NativeBlock implements AutoCloseable {
         return new NativeBlock(arena, Pin.of(arena), segment, null);
     }
 
-    /// An arena that is dropped is never freed. So one arena owns the memory, and the caller sees it through another.
-    @SuppressWarnings("restricted")
-    private static NativeBlock borrowed(long size) {
-        Arena owner = Arena.ofShared();
-        Arena arena = Arena.ofShared();
-        MemorySegment segment = owner.allocate(size, 64).reinterpret(arena, null);
-        Pin pin = Pin.of(arena);
-        return new NativeBlock(arena, pin, segment, DroppedBlocks.RESULTS.track(arena.scope(), size, () -> {
-            pin.forget();
-            owner.close();
-        }));
+    /// Seeing a mapping as a segment takes native access.
+    private static boolean canMap() {
+        return Libc.get() != null || NativeBlock.class.getModule().isNativeAccessEnabled();
     }
 
     @SuppressWarnings("restricted")

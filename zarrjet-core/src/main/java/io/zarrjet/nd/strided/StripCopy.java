@@ -55,29 +55,24 @@ public final class StripCopy {
     }
 
     private void inJava(StridedLoops walk, boolean gather) {
-        int band = gather ? Math.max(1, BAND_BYTES / (count * row)) : 1;
+        int band = Math.max(1, BAND_BYTES / (count * row));
         for (long top = 0; top < walk.rows; top += band) {
             long inBox = walk.from + top * walk.fromRow;
             long inSlot = walk.to + top * row;
-            if (gather) {
-                gather(inBox, walk.fromRow, inSlot, (int) Math.min(band, walk.rows - top));
-            } else {
-                Copy.rows(slot.memory(), inSlot, slotStride, box.memory(), inBox, row, count, row);
+            int rows = (int) Math.min(band, walk.rows - top);
+            // A short row's copy takes so many instructions that the processor waits for one cache miss at a time. So
+            // a loop that does nothing else first loads a byte of each cache line, and has dozens under way at once.
+            for (int column = 0; column < count * row; column += CACHE_LINE) {
+                loaded += load(box.memory(), inBox + column, walk.fromRow, rows);
             }
-        }
-    }
-
-    /// Copies a band: a few rows of all the boxes, which stay in the cache until each box has had its share.
-    ///
-    /// A short row's copy takes so many instructions that the processor waits for one cache miss at a time. So a
-    /// loop that does nothing else first loads a byte of each cache line, and has dozens of misses under way at
-    /// once.
-    private void gather(long inBox, long stride, long inSlot, int rows) {
-        for (int column = 0; column < count * row; column += CACHE_LINE) {
-            loaded += load(box.memory(), inBox + column, stride, rows);
-        }
-        for (long i = 0; i < count; i++) {
-            Copy.rows(box.memory(), inBox + i * row, stride, slot.memory(), inSlot + i * slotStride, row, rows, row);
+            // The band stays in the cache until each box has had its share.
+            for (long i = 0; i < count; i++) {
+                if (gather) {
+                    Copy.rows(box.memory(), inBox + i * row, walk.fromRow, slot.memory(), inSlot + i * slotStride, row, rows, row);
+                } else {
+                    Copy.rows(slot.memory(), inSlot + i * slotStride, row, box.memory(), inBox + i * row, walk.fromRow, rows, row);
+                }
+            }
         }
     }
 

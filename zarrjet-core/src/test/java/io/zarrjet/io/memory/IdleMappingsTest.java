@@ -11,20 +11,16 @@ import io.zarrjet.store.Store;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
-import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 
-@EnabledOnOs(OS.LINUX)
 @DisabledIfSystemProperty(named = "zarrjet.portable", matches = "true")
 class IdleMappingsTest {
     private static final int SIZE = 6 << 20;
 
     private static Mapping mapping(long size) {
-        return Mapping.of(Objects.requireNonNull(Libc.get()), size);
+        return Mapping.of(size);
     }
 
     @Test
