@@ -5,7 +5,7 @@
 #   build.XXXXXX/lib/       the jars, never changed once current
 #               /inputs     the paths that it was made from; /sum is their checksum, /stamp when that was taken
 #               /origins    where in the Maven repository the jars came from
-#               /jdk-V/     the native libraries and the ahead-of-time cache, for one JDK
+#               /jdk-V/     the native libraries and the ahead-of-time caches, for one JDK
 #   picocli-V.jar           picocli in a form that the cache accepts
 #
 # A rebuild makes a new folder, so a running command keeps its jars. One launcher at a time works here, under a lock
@@ -131,9 +131,16 @@ unpack() {
 train() {
   local folder=$build/jdk-$jdk_version
   set_flags ''
+  train_cache metadata briefly &
+  train_cache zarrjet
+  wait $!
+  touch "$folder/trained"
+}
+
+# train_cache NAME [ARGUMENT]
+train_cache() {
   (cd "$folder" && unset JDK_JAVA_OPTIONS JAVA_TOOL_OPTIONS &&
     "$JAVA_HOME/bin/java" "${flags[@]}" -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining \
-      -XX:AOTCacheOutput=new.aot io.zarrjet.cli.Training &&
-    mv new.aot "$cache") >"$folder/training.log" 2>&1 9>&-
-  touch "$folder/trained"
+      -XX:AOTCacheOutput="$1.new" io.zarrjet.cli.Training "${@:2}" &&
+    mv "$1.new" "$1.aot") >"$folder/$1.log" 2>&1 9>&-
 }

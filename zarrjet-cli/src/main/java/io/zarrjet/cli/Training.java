@@ -39,10 +39,12 @@ public final class Training {
         this.folder = folder;
     }
 
-    /// Exercises the common commands.
+    /// Exercises the common commands, or given any argument, only those that read a local Zarr's metadata.
     public static void main(String[] args) throws IOException {
+        Main.main(new String[] {"--version"});
+        Terminal terminal = new Terminal(OutputStream.nullOutputStream(), System.err, false);
+        var _ = args.length == 0 ? run(terminal) : runBriefly(terminal);
         Main.main(new String[] {"info", "--help"});
-        run(new Terminal(OutputStream.nullOutputStream(), System.err, false));
         // A command that fails ends like this, which loads the logging classes.
         System.exit(ExitStatus.OK);
     }
@@ -73,6 +75,16 @@ public final class Training {
         }
     }
 
+    /// Returns how many commands failed.
+    static int runBriefly(Terminal terminal) throws IOException {
+        try (TemporaryFolder temporary = TemporaryFolder.create()) {
+            Training training = new Training(terminal, temporary.path());
+            training.metadata();
+            training.createDataset();
+            return training.failures;
+        }
+    }
+
     /// This comes first: until native code is linked, which `info` never does, files are read by other classes.
     /// One class that the cache lacks has the JVM open the jars.
     private void metadata() throws IOException {
@@ -82,13 +94,17 @@ public final class Training {
         ZarrOptions options = ZarrOptions.readWrite().withSync(false);
         try (ZarrGroup group = Zarr.createGroup(path("group"), options)) {
             group.updateAttributes(Map.of("title", "Training", "range", List.of(0.5, 1e36)));
-            Zarr.newArray(DataType.FLOAT32, 4, 4)
-                    .fillValue(0.5)
-                    .create(group, "field")
-                    .close();
+            ArrayBuilder field = Zarr.newArray(DataType.FLOAT32, 4, 4).fillValue(0.5).dimensionNames("y", "x");
+            field.chunks(2, 2).create(group, "field").fill(":", 1);
+            field.shards(4, 4).compressor(Compressor.blosc("lz4")).create(group, "shard").fill(":2", 1);
+            group.consolidate();
         }
-        command("info", path("group"));
-        command("info", path("group/field"));
+        Zarr.newArray(DataType.INT16, 4).zarrFormat(2).options(options).create(path("old")).close();
+        for (String name : List.of("group", "group/field", "group/shard", "old")) {
+            command("info", path(name));
+        }
+        command("info", path("group"), "--json");
+        command("attrs", path("group"));
     }
 
     /// The volume is large enough to lie off the heap, and `wide` has enough inner chunks for its index to be
@@ -204,7 +220,7 @@ public final class Training {
     }
 
     /// As xarray writes one: packed integers, and coordinates that have a `_FillValue` in Base64.
-    private void dataset() {
+    private void createDataset() {
         try (ZarrGroup group = Zarr.createGroup(
                         path("dataset"), ZarrOptions.readWrite().withSync(false));
                 NdArray packed = volume(16, 256)) {
@@ -219,13 +235,18 @@ public final class Training {
             }
             group.consolidate();
         }
+        command("info", path("dataset"));
+        command("info", path("dataset/t2m"));
+    }
+
+    private void dataset() {
+        createDataset();
         String t2m = path("dataset/t2m");
         command("cat", t2m, "--sel", "lat=48.1,lon=11.6", "--decode", "-o", path("series.npy"), "--no-sync");
         command("cat", t2m, "--sel", "lat=1:2,lon=3,time=2020-01", "--decode", "--format", "csv");
         command("copy", path("dataset"), path("region"), "--sel", "lat=1:9,time=2020-01-01T03:00", "--no-sync");
         command("view", t2m, "--figure");
         command("view", t2m, "--sel", "lat=1,lon=1", "--figure", "-o", path("line.png"), "--no-sync");
-        command("info", path("dataset"));
         command("attrs", t2m, "--set", "units=K", "--no-sync");
         command("attrs", t2m);
     }
