@@ -25,7 +25,7 @@ enum { RAW, RUN, COMPRESSED, REPEATED }; // How a block, its literals, or a tabl
 #define MAGIC 0xfd2fb528
 
 // Loops that copy whole vectors may touch this many bytes past the last one that counts.
-enum { SLACK = 64 };
+enum { SLACK = 128 };
 
 // Every processor that has these can also count bits.
 static inline int is_wide(void) {

@@ -71,11 +71,19 @@ INLINE void copy_vector(uint8_t *to, const uint8_t *from) {
   _mm_storeu_si128((__m128i *)to, _mm_loadu_si128((const __m128i *)from));
 }
 
-// Copies forwards, and up to SLACK bytes too many. The source may lie as little as a vector before the target.
+// Copies forwards, and up to four vectors too many. The source may lie as little as a vector before the target.
 INLINE void copy_vectors(uint8_t *to, const uint8_t *from, int64_t length) {
-  for (int64_t at = 0; at < length; at += SLACK) {
+  for (int64_t at = 0; at < length; at += 4 * VECTOR) {
 #pragma GCC unroll 4
-    for (int i = 0; i < SLACK; i += VECTOR) copy_vector(to + at + i, from + at + i);
+    for (int i = 0; i < 4 * VECTOR; i += VECTOR) copy_vector(to + at + i, from + at + i);
+  }
+}
+
+// Copies SLACK bytes.
+INLINE void copy_literals(uint8_t *to, const uint8_t *from) {
+#pragma GCC unroll 8
+  for (int at = 0; at < SLACK; at += sizeof(__m256i)) {
+    _mm256_storeu_si256((__m256i *)(to + at), _mm256_loadu_si256((const __m256i *)(from + at)));
   }
 }
 
@@ -177,7 +185,7 @@ WIDE static int run_slowly(cursor *c, sequence s) {
 static const uint32_t PROMOTIONS[4][4] = {LANES(0, 1, 2), LANES(1, 0, 2), LANES(2, 0, 1), LANES(3, 0, 1)};
 
 // Goes on until it meets the last sequence or an unusual one, which it leaves undone.
-INLINE void run_quickly(history *frame, cursor *c, int often) {
+INLINE void run_quickly(history *frame, cursor *c, int often, int sparse) {
   uint64_t ll_state = c->states[LITERAL_LENGTH], of_state = c->states[OFFSET], ml_state = c->states[MATCH_LENGTH];
   int64_t position = c->stream.next;
   const uint8_t *literal = c->literal;
@@ -216,8 +224,13 @@ INLINE void run_quickly(history *frame, cursor *c, int often) {
       c->unusual = (sequence){literals, length, offset};
       break;
     }
-    copy_vector(out, literal);
-    if (RARELY(literals > VECTOR)) copy_vectors(out + VECTOR, literal + VECTOR, literals - VECTOR);
+    if (sparse) {
+      copy_literals(out, literal);
+      for (uint64_t at = SLACK; RARELY(at < literals); at += SLACK) copy_literals(out + at, literal + at);
+    } else {
+      copy_vector(out, literal);
+      if (RARELY(literals > VECTOR)) copy_vectors(out + VECTOR, literal + VECTOR, literals - VECTOR);
+    }
     literal += literals;
     __m128i matched = _mm_loadu_si128((const __m128i *)source);
     _mm_storeu_si128((__m128i *)match, matched);
@@ -236,11 +249,16 @@ INLINE void run_quickly(history *frame, cursor *c, int often) {
 }
 
 WIDE __attribute__((noinline)) static void run_repeating(history *frame, cursor *c) {
-  run_quickly(frame, c, 1);
+  run_quickly(frame, c, 1, 0);
 }
 
 WIDE __attribute__((noinline)) static void run_fresh(history *frame, cursor *c) {
-  run_quickly(frame, c, 0);
+  run_quickly(frame, c, 0, 0);
+}
+
+// Where matches are few, the runs of literals between them vary so much that a branch on their length would often miss.
+WIDE __attribute__((noinline)) static void run_sparse(history *frame, cursor *c) {
+  run_quickly(frame, c, 0, 1);
 }
 
 // No block makes more bytes than the literals have room for, so sequences that take too many stay inside it.
@@ -248,7 +266,7 @@ WIDE static uint8_t *run_sequences(history *frame, const literals *from, bit_str
   cursor c = {stream, {0}, count, from->room, out, frame->start, frame->end - out < BLOCK_BYTES ? frame->end : out + BLOCK_BYTES, {0}};
   for (int i = 0; i < FIELDS; i++) c.states[i] = take_bits(&c.stream, frame->fields[i].states.log);
   while (c.count > 0) {
-    (frame->repeats_often ? run_repeating : run_fresh)(frame, &c);
+    (frame->repeats_often ? run_repeating : from->size > VECTOR / 2 * count ? run_sparse : run_fresh)(frame, &c);
     if (!run_slowly(&c, c.unusual.length > 0 ? c.unusual : read_slowly(frame, &c))) return NULL;
   }
   int64_t rest = from->room + from->size - c.literal;

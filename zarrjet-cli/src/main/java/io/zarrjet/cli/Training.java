@@ -94,12 +94,20 @@ public final class Training {
         ZarrOptions options = ZarrOptions.readWrite().withSync(false);
         try (ZarrGroup group = Zarr.createGroup(path("group"), options)) {
             group.updateAttributes(Map.of("title", "Training", "range", List.of(0.5, 1e36)));
-            ArrayBuilder field = Zarr.newArray(DataType.FLOAT32, 4, 4).fillValue(0.5).dimensionNames("y", "x");
+            ArrayBuilder field =
+                    Zarr.newArray(DataType.FLOAT32, 4, 4).fillValue(0.5).dimensionNames("y", "x");
             field.chunks(2, 2).create(group, "field").fill(":", 1);
-            field.shards(4, 4).compressor(Compressor.blosc("lz4")).create(group, "shard").fill(":2", 1);
+            field.shards(4, 4)
+                    .compressor(Compressor.blosc("lz4"))
+                    .create(group, "shard")
+                    .fill(":2", 1);
             group.consolidate();
         }
-        Zarr.newArray(DataType.INT16, 4).zarrFormat(2).options(options).create(path("old")).close();
+        Zarr.newArray(DataType.INT16, 4)
+                .zarrFormat(2)
+                .options(options)
+                .create(path("old"))
+                .close();
         for (String name : List.of("group", "group/field", "group/shard", "old")) {
             command("info", path(name));
         }

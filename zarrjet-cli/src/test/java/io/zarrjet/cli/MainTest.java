@@ -165,7 +165,8 @@ class MainTest {
 
     @Test
     void everyCommandOfTheTrainingRunSucceeds() throws IOException {
-        assertThat(Training.runBriefly(new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), false)))
+        assertThat(Training.runBriefly(
+                        new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), false)))
                 .isZero();
         assertThat(Training.run(new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), false)))
                 .isZero();

@@ -16,6 +16,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class BlockRead {
     private static final long MIN_SLAB = 4096;
 
+    /// The kernel cannot be cancelled, and holds a result on the heap in place.
+    private static final long MAX_BATCH_BYTES = 2L << 20;
+
     private BlockRead() {}
 
     static void all(BlockCodec.Blocks blocks, Runs chunk, Work work) {
@@ -34,8 +37,10 @@ final class BlockRead {
         long first = span.start() / blockSize;
         MemorySegment frame = blocks.fetched();
         AtomicBoolean declined = new AtomicBoolean();
-        work.forEach((end(span) - 1) / blockSize - first + 1, blockSize, i -> {
-            if (!declined.get() && !kernel.readBlock(frame, (first + i) * blockSize, blockSize)) {
+        int count = (int) ((end(span) - 1) / blockSize - first + 1);
+        long each = Math.min(work.shareOf(count, blockSize), Math.max(1, MAX_BATCH_BYTES / blockSize));
+        work.forEach(Math.ceilDiv(count, each), each * blockSize, i -> {
+            if (!declined.get() && !kernel.readBlocks(frame, (first + i * each) * blockSize, each, blockSize)) {
                 declined.set(true);
             }
         });

@@ -175,11 +175,11 @@ public final class ChunkKernel {
         return counted(call(bytes, job, 1, head[IS_BLOSC] * chunkBytes, direct ? 0 : 1), job) == 1;
     }
 
-    /// Reads what one block of a Blosc frame has of a box, and returns false if that is declined. It counts no copy.
-    boolean readBlock(MemorySegment frame, long start, long size) {
+    /// Reads what some blocks of a Blosc frame have of a box, and returns false if that is declined. It counts no copy.
+    boolean readBlocks(MemorySegment frame, long start, long count, long size) {
         long[] job = withChunk(frame);
         job[WINDOW] = start;
-        job[WINDOW + 1] = Math.min(chunkBytes, start + size);
+        job[WINDOW + 1] = Math.min(chunkBytes, start + count * size);
         return call(frame, job, 1, size, 0) == 1;
     }
 

@@ -71,6 +71,12 @@ final class BloscStreams {
         }
         long tableEnd = BloscHeader.offsetAt(header.blockCount());
         read(source, frame, FIRST_READ, tableEnd);
+        read(source, frame, Math.max(extent(first, last), Math.max(FIRST_READ, tableEnd)), end);
+    }
+
+    /// Sets `end` for some blocks, and returns where the earliest starts. Its loops would have the JIT compiler build
+    /// all of a read once more, if they shared a method with that.
+    private long extent(long first, long last) {
         long earliest = frame.byteSize();
         long latest = 0;
         for (long block = first; block <= last; block++) {
@@ -83,7 +89,7 @@ final class BloscStreams {
             long offset = offsetOf(block);
             end = offset > latest ? Math.min(end, offset) : end;
         }
-        read(source, frame, Math.max(earliest, Math.max(FIRST_READ, tableEnd)), end);
+        return earliest;
     }
 
     MemorySegment fetched() {

@@ -68,9 +68,25 @@ public final class StripCopy {
             // The band stays in the cache until each box has had its share.
             for (long i = 0; i < count; i++) {
                 if (gather) {
-                    Copy.rows(box.memory(), inBox + i * row, walk.fromRow, slot.memory(), inSlot + i * slotStride, row, rows, row);
+                    Copy.rows(
+                            box.memory(),
+                            inBox + i * row,
+                            walk.fromRow,
+                            slot.memory(),
+                            inSlot + i * slotStride,
+                            row,
+                            rows,
+                            row);
                 } else {
-                    Copy.rows(slot.memory(), inSlot + i * slotStride, row, box.memory(), inBox + i * row, walk.fromRow, rows, row);
+                    Copy.rows(
+                            slot.memory(),
+                            inSlot + i * slotStride,
+                            row,
+                            box.memory(),
+                            inBox + i * row,
+                            walk.fromRow,
+                            rows,
+                            row);
                 }
             }
         }
