@@ -25,6 +25,9 @@ public final class DeflateCodec implements NumberAware {
     /// Above this, zlib stores labels smaller than `deflate_runs.c` does.
     private static final int LAST_QUICK_LEVEL = 5;
 
+    /// Up to here zlib takes every match of three bytes, and so stores noisy images of bytes smaller than libdeflate.
+    private static final int LAST_GREEDY_LEVEL = 3;
+
     private final boolean gzip;
     private final int level;
     /// The size of the numbers that the input is likely to hold, or 0.
@@ -65,7 +68,8 @@ public final class DeflateCodec implements NumberAware {
         if (length > 0) {
             return length;
         }
-        return Libdeflate.isAvailable()
+        boolean suitsZlib = numberSize == 1 && level > 0 && level <= LAST_GREEDY_LEVEL;
+        return Libdeflate.isAvailable() && !suitsZlib
                 ? Libdeflate.encode(gzip, level, in, out)
                 : JdkDeflate.encode(gzip, Math.min(level, 9), in, out);
     }

@@ -223,6 +223,21 @@ class ZstdNumbersTest {
         }
     }
 
+    @Test
+    void noisyBytesAreNoLargerThanZlibsAtTheLowestLevel() {
+        byte[] data = new byte[BLOCK];
+        for (int i = 0; i < data.length; i++) {
+            data[i] = (byte) (128 + 50 * Math.sin(i / 15.0) + 6 * random.nextGaussian());
+        }
+        Codec ours = Codecs.create(CodecSpec.of("numcodecs.zlib").with("level", 1), DataType.UINT8, 3);
+        try (Deflater zlib = new Deflater(1)) {
+            zlib.setInput(data);
+            zlib.finish();
+            assertThat(Sample.encode(((NumberAware) ours).forNumbers(1), data).length)
+                    .isLessThanOrEqualTo(zlib.deflate(new byte[2 * data.length]) * 101 / 100);
+        }
+    }
+
     /// libdeflate's own level 1 stores these twice as large as zlib's.
     @Test
     void consecutiveNumbersShrinkAtTheLowestLevelOfDeflate() {
