@@ -121,6 +121,14 @@ WIDE static void decode_ahead(decoder *d, const span frames[2]) {
 }
 #endif
 
+int has_zstd(void) {
+#ifdef __x86_64__
+  return is_wide();
+#else
+  return 0;
+#endif
+}
+
 void zstd_look_ahead(void *room, int64_t room_size, const span frames[2]) {
 #ifdef __x86_64__
   if (!is_wide() || room_size < (int64_t)sizeof(decoder)) return;

@@ -21,7 +21,8 @@ WIDE static uint8_t *put_header(uint8_t *out, int64_t size) {
   enum { FOUR_BYTE_SIZE = 2 << 6, SINGLE_SEGMENT = 0x20 };
   out = put_number(out, MAGIC, 4);
   *out++ = FOUR_BYTE_SIZE | (size <= WINDOW ? SINGLE_SEGMENT : 0);
-  if (size > WINDOW) *out++ = (WINDOW_LOG - 10) << 3;
+  // An eighth more than WINDOW, since a distance must be less than what is declared.
+  if (size > WINDOW) *out++ = (WINDOW_LOG - 10) << 3 | 1;
   return put_number(out, size, 4);
 }
 
@@ -68,7 +69,7 @@ WIDE static search *choose_search(const uint8_t *in, int64_t size, int level, in
 int64_t zstd_encode(void *room, int64_t room_size, const uint8_t *in, int64_t size, uint8_t *out, int64_t capacity,
                     int64_t setting) {
 #ifdef __x86_64__
-  int64_t most = MOST_HEADER + size + (size / BLOCK_BYTES + 1) * BLOCK_HEADER + SLACK;
+  int64_t most = MOST_HEADER + size + (size / SHORT_BLOCK + 1) * BLOCK_HEADER + SLACK;
   if (is_wide() && room_size >= (int64_t)sizeof(encoder) && size >= LEAST_SIZE && size <= INT32_MAX && capacity >= most) {
     search *find = choose_search(in, size, setting >> 8, setting & 255);
     if (find || setting == 0) return encode_frame(room, find, in, size, out);

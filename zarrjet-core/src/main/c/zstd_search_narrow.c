@@ -19,7 +19,7 @@ INLINE uint32_t agreement(const uint8_t *a, const uint8_t *b) {
   return _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)a), _mm_loadu_si128((const __m128i *)b)));
 }
 
-// Looks up `count` positions from `first` on, which is a multiple of LANES.
+// Looks up every second position from `first` on. Their `count` is a multiple of LANES.
 WIDE __attribute__((noinline)) static void probe(finder *f, batch *b, uint64_t first, uint64_t count) {
   const uint8_t *in = f->in;
   for (uint64_t i = 0, at = first; i < count; i += LANES) {

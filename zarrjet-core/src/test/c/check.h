@@ -45,7 +45,7 @@ void *copy_of(const void *bytes, int64_t size);
 void check_file(const char *path, int (*was_called)(const char *name));
 
 // Whether this processor gets our own zstd code.
-static inline int has_zstd(void) {
+static inline int expects_zstd(void) {
 #ifdef __x86_64__
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
 #else

@@ -27,8 +27,9 @@ CHECK(a_frame_is_decoded_or_declined_within_its_buffers, 6) {
     state = state * 1103515245 + 12345;
     wanted[i] = i % 100 >= 60 ? wanted[i - 37] : state >> 16 & state >> 24 & 7;
   }
+  EXPECT(!(int)CALL(has_zstd, 0) == !expects_zstd());
   int64_t length = CALL(zstd_decode, room, ROOM, in, sizeof FRAME, out, SIZE, SIZE);
-  EXPECT(has_zstd() ? length == SIZE && !memcmp(out, wanted, SIZE) : length == -1);
+  EXPECT(expects_zstd() ? length == SIZE && !memcmp(out, wanted, SIZE) : length == -1);
   for (int round = 0; round < 5000; round++) {
     memcpy(in, FRAME, sizeof FRAME);
     for (int left = between(1, 3); left > 0; left--) in[between(0, sizeof FRAME - 1)] ^= 1 << between(0, 7);

@@ -19,8 +19,15 @@ CHECK(a_frame_is_encoded_within_its_buffers, 40) {
   for (int64_t at = 0; at + width <= size; at += width) memcpy(in + at, &(uint64_t){next_number(setting)}, width);
   if (between(0, 1)) memset(in + size - 300, 7, 300);
   int64_t length = CALL(zstd_encode, room, ROOM, in, size, out, capacity, setting);
-  EXPECT(has_zstd() ? length > 0 && length < size : length == -1);
+  EXPECT(expects_zstd() ? length > 0 && length < size : length == -1);
   EXPECT(length < 0 || (CALL(zstd_decode, room, ROOM, out, length, back, size, size) == size && !memcmp(in, back, size)));
   EXPECT(CALL(zstd_encode, room, ROOM, in, size, out, size, setting) == -1);
   EXPECT(CALL(zstd_encode, room, ROOM / 2, in, size, out, capacity, setting) == -1);
+}
+
+CHECK(the_least_capacity_that_is_taken_holds_any_frame, 1) {
+  int64_t size = 4 << 20, capacity = size;
+  uint8_t *room = random_bytes(ROOM), *in = random_bytes(size), *out = random_bytes(2 * size);
+  while (expects_zstd() && CALL(zstd_encode, room, ROOM, in, size, out, capacity, VARIED) < 0) capacity++;
+  EXPECT(CALL(zstd_encode, room, ROOM, in, size, out, capacity, VARIED) <= capacity);
 }

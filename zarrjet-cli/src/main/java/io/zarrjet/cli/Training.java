@@ -80,7 +80,7 @@ public final class Training {
         try (TemporaryFolder temporary = TemporaryFolder.create()) {
             Training training = new Training(terminal, temporary.path());
             training.metadata();
-            training.createDataset();
+            training.datasetMetadata();
             return training.failures;
         }
     }
@@ -228,7 +228,7 @@ public final class Training {
     }
 
     /// As xarray writes one: packed integers, and coordinates that have a `_FillValue` in Base64.
-    private void createDataset() {
+    private void datasetMetadata() {
         try (ZarrGroup group = Zarr.createGroup(
                         path("dataset"), ZarrOptions.readWrite().withSync(false));
                 NdArray packed = volume(16, 256)) {
@@ -248,7 +248,7 @@ public final class Training {
     }
 
     private void dataset() {
-        createDataset();
+        datasetMetadata();
         String t2m = path("dataset/t2m");
         command("cat", t2m, "--sel", "lat=48.1,lon=11.6", "--decode", "-o", path("series.npy"), "--no-sync");
         command("cat", t2m, "--sel", "lat=1:2,lon=3,time=2020-01", "--decode", "--format", "csv");

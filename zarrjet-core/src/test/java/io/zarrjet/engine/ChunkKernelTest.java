@@ -106,7 +106,9 @@ class ChunkKernelTest {
                     .toArray();
             NdArray values = anyValues(type, shape);
             ArrayBuilder builder = Zarr.newArrayLike(values).chunks(chunk).codecs(List.of(LITTLE, anyCompressor(type)));
-            ZarrArray array = (round % 4 == 0 ? builder : builder.shards(shard)).create(Store.memory());
+            builder = (round % 4 == 0 ? builder : builder.shards(shard)).options(WRITING);
+            ZarrArray array =
+                    round % 7 == 0 ? builder.create(Store.memory()) : builder.create(folder.resolve("a" + round));
             array.write(values);
 
             for (int turn = 0; turn < 6; turn++) {

@@ -25,9 +25,6 @@ public final class ChunkKernel {
 
     private static final int MAX_RANK = 8;
 
-    /// At least the working memory of zstd's decoder, which checks that.
-    private static final long ZSTD_BYTES = 320 << 10;
-
     // The places in C's `job`, in words, and the sizes of what follows it.
     private static final int DONE = 0;
     private static final int COPIED = 1;
@@ -199,7 +196,7 @@ public final class ChunkKernel {
         long jobBytes = (long) Long.BYTES * job.length;
         long room = blockBytes + Math.max(0, slots * (chunkBytes + Strips.PADDING) - Strips.PADDING);
         long zstdAt = (room + Strips.PADDING - 1) & -Strips.PADDING;
-        Scratch scratch = Scratch.take(zstdAt + ZSTD_BYTES + jobBytes);
+        Scratch scratch = Scratch.take(zstdAt + KernelCodec.ZSTD_BYTES + jobBytes);
         work.counters().countScratch(room);
         try {
             MemorySegment memory = scratch.segment();
@@ -212,13 +209,13 @@ public final class ChunkKernel {
             job[SLOTS + 1] = chunkBytes + Strips.PADDING;
             job[SLOTS + 2] = slots;
             job[ZSTD_ROOM] = memory.address() + zstdAt;
-            job[ZSTD_ROOM + 1] = ZSTD_BYTES;
-            Segments.copy(words, 0, memory, zstdAt + ZSTD_BYTES, jobBytes);
+            job[ZSTD_ROOM + 1] = KernelCodec.ZSTD_BYTES;
+            Segments.copy(words, 0, memory, zstdAt + KernelCodec.ZSTD_BYTES, jobBytes);
             long[] arguments = new long[HeldCall.WORDS];
-            arguments[0] = memory.address() + zstdAt + ZSTD_BYTES;
+            arguments[0] = memory.address() + zstdAt + KernelCodec.ZSTD_BYTES;
             long handled = count * (job[WINDOW + 1] - job[WINDOW]);
             if (HeldCall.run(Library.READ_CHUNKS, bytes, 0, target.memory(), target.offset(), arguments, handled)) {
-                Segments.copy(memory, zstdAt + ZSTD_BYTES, words, 0, (long) AXES * Long.BYTES);
+                Segments.copy(memory, zstdAt + KernelCodec.ZSTD_BYTES, words, 0, (long) AXES * Long.BYTES);
             }
         } finally {
             work.counters().countScratch(-room);

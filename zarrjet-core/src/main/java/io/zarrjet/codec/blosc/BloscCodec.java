@@ -2,6 +2,7 @@ package io.zarrjet.codec.blosc;
 
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.compress.Lz4Block;
+import io.zarrjet.codec.compress.ZstdCodec;
 import io.zarrjet.codec.contract.BlockCodec;
 import io.zarrjet.codec.contract.CodecConfiguration;
 import io.zarrjet.codec.contract.KernelCodec;
@@ -74,11 +75,12 @@ public final class BloscCodec implements BlockCodec, KernelCodec {
 
     @Override
     public @Nullable Format kernelFormat() {
-        if (shuffle == BloscHeader.BIT_SHUFFLE) {
+        boolean suitsVectors = Integer.bitCount(typeSize) == 1 && typeSize <= 16;
+        if (shuffle == BloscHeader.BIT_SHUFFLE || (shuffle != 0 && !suitsVectors)) {
             return null;
         }
         return compressor == BloscCompressor.ZSTD
-                ? new Format(true, 0, 0)
+                ? ZstdCodec.inBlosc()
                 : compressor.format == BloscCompressor.LZ4.format ? Lz4Block.inBlosc() : null;
     }
 

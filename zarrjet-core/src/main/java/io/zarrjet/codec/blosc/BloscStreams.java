@@ -71,7 +71,8 @@ final class BloscStreams {
         }
         long tableEnd = BloscHeader.offsetAt(header.blockCount());
         read(source, frame, FIRST_READ, tableEnd);
-        read(source, frame, Math.max(extent(first, last), Math.max(FIRST_READ, tableEnd)), end);
+        long start = extent(first, last);
+        read(source, frame, Math.max(start, Math.max(FIRST_READ, tableEnd)), end);
     }
 
     /// Sets `end` for some blocks, and returns where the earliest starts. Its loops would have the JIT compiler build

@@ -1,5 +1,6 @@
 package io.zarrjet.codec.compress;
 
+import io.zarrjet.codec.contract.KernelCodec;
 import io.zarrjet.io.memory.Downcall;
 import io.zarrjet.io.memory.Kernels;
 import io.zarrjet.io.memory.Scratch;
@@ -14,9 +15,10 @@ final class CodecKernels {
     private static final int IS_NOISE = 1;
     private static final int ZSTD_ENCODE = 2;
     private static final int DEFLATE_RUNS = 3;
+    private static final int ASK_FOR_ZSTD = 4;
 
     /// At least the working memory of zstd's decoder and of deflate's encoder, which check that.
-    private static final long ROOM_BYTES = 320 << 10;
+    private static final long ROOM_BYTES = KernelCodec.ZSTD_BYTES;
 
     /// Likewise for zstd's encoder.
     private static final long ENCODER_ROOM_BYTES = 1280 << 10;
@@ -34,6 +36,11 @@ final class CodecKernels {
     /// @param wanted may be less than all of `out` only if the frame declares that size
     static long decodeZstd(MemorySegment in, MemorySegment out, long wanted) {
         return Kernels.take(in, out) ? convert(ZSTD_DECODE, ROOM_BYTES, in, out, wanted) : -1;
+    }
+
+    /// Whether this processor gets our own zstd code.
+    static boolean hasZstd() {
+        return Kernels.areReady() && Library.HAS_ZSTD;
     }
 
     /// Writes a zstd frame without a checksum, and returns its length. The result is negative unless the numbers are
@@ -111,6 +118,8 @@ final class CodecKernels {
 
     private static final class Library {
         static final MemorySegment @Nullable [] FUNCTIONS =
-                Kernels.functions("zstd_decode", "is_noise", "zstd_encode", "deflate_runs");
+                Kernels.functions("zstd_decode", "is_noise", "zstd_encode", "deflate_runs", "has_zstd");
+        static final boolean HAS_ZSTD =
+                FUNCTIONS != null && (int) Downcall.invoke(FUNCTIONS[ASK_FOR_ZSTD], 0, 0, 0, 0, 0, 0, 0) != 0;
     }
 }

@@ -57,9 +57,14 @@ public final class ZstdCodec implements KernelCodec, NumberAware, PrefixCodec {
         return new ZstdCodec(level, checksum, size);
     }
 
+    /// For Blosc's frames of such streams. Null without our own decoder.
+    public static @Nullable Format inBlosc() {
+        return CodecKernels.hasZstd() ? new Format(true, 0, 0) : null;
+    }
+
     @Override
     public @Nullable Format kernelFormat() {
-        return checksum ? null : FORMAT;
+        return checksum || !CodecKernels.hasZstd() ? null : FORMAT;
     }
 
     @Override

@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /// A codec whose usual output `chunks.c` can read.
 public interface KernelCodec extends Codec {
+    /// At least the working memory of zstd's decoder, which checks that.
+    long ZSTD_BYTES = 320 << 10;
+
     /// Null if values that were written with these settings would be declined. It may load a library.
     @Nullable
     Format kernelFormat();

@@ -9,6 +9,7 @@ import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Scratch;
+import io.zarrjet.io.memory.Segments;
 import io.zarrjet.io.ranges.MergedRange;
 import io.zarrjet.nd.select.KeyGroups;
 import io.zarrjet.nd.select.Piece;
@@ -187,44 +188,47 @@ final class ShardRead implements MergedRange.SortedRanges {
     }
 
     private void decode(MergedRange range, MemorySegment bytes) {
-        int count = range.count();
-        ChunkKernel batches = kernel;
-        if (batches != null) {
-            int each = Math.min(
-                    batches.batchSize(),
-                    work.shareOf(count, codec.inner().layout().byteSize()));
-            work.forEach(
-                    Math.ceilDiv(count, each), each * codec.inner().layout().byteSize(), i -> {
-                        int from = range.from() + (int) i * each;
-                        decode(batches, from, Math.min(range.to(), from + each), range, bytes);
-                    });
+        ChunkKernel batches = Segments.suitsC(bytes) ? kernel : null;
+        if (batches == null) {
+            decodeInJava(range.from(), range.to(), range, bytes);
             return;
         }
-        if (count == 1 || visitor != null || !Strips.suit(codec.inner())) {
-            work.forEach(
-                    count,
-                    codec.inner().layout().byteSize(),
-                    i -> decode(range.from() + (int) i, range, bytes, piece(range.from() + (int) i)));
-            return;
-        }
-        Piece[] pieces = new Piece[count];
-        for (int i = 0; i < count; i++) {
-            pieces[i] = piece(range.from() + i);
-        }
-        Strips.decode(
-                pieces, codec.inner().layout(), work, (i, piece) -> decode(range.from() + i, range, bytes, piece));
+        long innerBytes = codec.inner().layout().byteSize();
+        int each = Math.min(batches.batchSize(), work.shareOf(range.count(), innerBytes));
+        work.forEach(Math.ceilDiv(range.count(), each), each * innerBytes, i -> {
+            int from = range.from() + (int) i * each;
+            int to = Math.min(range.to(), from + each);
+            int declined = from + batches.read(bytes, list(from, to, range), split);
+            if (declined < to) {
+                decodeInJava(declined, to, range, bytes);
+            }
+        });
     }
 
-    private void decode(ChunkKernel batches, int from, int to, MergedRange range, MemorySegment bytes) {
+    private long[] list(int from, int to, MergedRange range) {
         long[] chunks = new long[ChunkKernel.CHUNK_WORDS * (to - from)];
         for (int at = from, next = 0; at < to; at++) {
             chunks[next++] = offset(at) - range.start();
             chunks[next++] = length(at);
             chunks[next++] = order[at];
         }
-        for (int at = from + batches.read(bytes, chunks, split); at < to; at++) {
-            decode(at, range, bytes, piece(at));
+        return chunks;
+    }
+
+    private void decodeInJava(int from, int to, MergedRange range, MemorySegment bytes) {
+        int count = to - from;
+        if (count == 1 || visitor != null || !Strips.suit(codec.inner())) {
+            work.forEach(
+                    count,
+                    codec.inner().layout().byteSize(),
+                    i -> decode(from + (int) i, range, bytes, piece(from + (int) i)));
+            return;
         }
+        Piece[] pieces = new Piece[count];
+        for (int i = 0; i < count; i++) {
+            pieces[i] = piece(from + i);
+        }
+        Strips.decode(pieces, codec.inner().layout(), work, (i, piece) -> decode(from + i, range, bytes, piece));
     }
 
     private void decode(int at, MergedRange range, MemorySegment bytes, Piece piece) {

@@ -24,7 +24,7 @@ final class Trampoline {
 
     /// Before 25.0.3, G1 could move an array that was held. With `-Xcheck:jni`, the JVM hands out a copy.
     private static boolean holdsInPlace() {
-        long[] words = new long[10];
+        long[] words = new long[HeldCall.WORDS];
         return (Runtime.version().feature() > 25 || Runtime.version().update() >= 3)
                 && callOnArrays(0, words, 0, words, 0, words);
     }

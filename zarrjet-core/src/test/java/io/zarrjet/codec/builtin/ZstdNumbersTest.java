@@ -8,6 +8,7 @@ import io.airlift.compress.v3.zstd.ZstdJavaDecompressor;
 import io.zarrjet.Zarr;
 import io.zarrjet.codec.Codec;
 import io.zarrjet.codec.CodecSpec;
+import io.zarrjet.codec.compress.ZstdCodec;
 import io.zarrjet.codec.contract.NumberAware;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.memory.Downcall;
@@ -46,7 +47,7 @@ class ZstdNumbersTest {
     static void needKernels() {
         Downcall.link();
         assumeTrue(Kernels.areReady() || System.getenv("ZARRJET_KERNELS") != null, "built without a C compiler");
-        assumeTrue(System.getProperty("os.arch").equals("amd64"), "the encoder is for x86-64");
+        assumeTrue(ZstdCodec.inBlosc() != null, "the encoder is for x86-64 with AVX2");
     }
 
     private static Codec tuned(int size) {
