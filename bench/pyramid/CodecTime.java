@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// Prints the seconds that zstd alone takes, on all cores, to decode the chunks in one folder and to encode those in
-/// another. Each chunk is in the cache when its clock starts.
+/// another, as Zarrjet does and with libzstd alone. Each chunk is in the cache when its clock starts.
 public final class CodecTime {
     private static final long CHUNK_BYTES = 2 * 64 * 64 * 64;
     private static final int CORES = Runtime.getRuntime().availableProcessors();
@@ -21,8 +21,12 @@ public final class CodecTime {
 
     public static void main(String[] args) throws IOException {
         List<Path> source = chunks(args[0]);
-        seconds(source.subList(0, Math.min(50, source.size())), true);
-        System.out.println(seconds(source, false) + " " + seconds(chunks(args[1]), true));
+        List<Path> image = chunks(args[1]);
+        Codec plain = ZstdCodec.of(3);
+        Codec ours = ((ZstdCodec) plain).forNumbers(Short.BYTES);
+        seconds(ours, source.subList(0, Math.min(50, source.size())), true);
+        System.out.println(
+                seconds(ours, source, false) + " " + seconds(ours, image, true) + " " + seconds(plain, image, true));
     }
 
     private static List<Path> chunks(String folder) throws IOException {
@@ -32,13 +36,13 @@ public final class CodecTime {
         }
     }
 
-    private static double seconds(List<Path> chunks, boolean encoding) {
+    private static double seconds(Codec zstd, List<Path> chunks, boolean encoding) {
         AtomicInteger next = new AtomicInteger();
-        return IntStream.range(0, CORES).parallel().mapToLong(_ -> nanos(chunks, next, encoding)).sum() / 1e9 / CORES;
+        long nanos = IntStream.range(0, CORES).parallel().mapToLong(_ -> nanos(zstd, chunks, next, encoding)).sum();
+        return nanos / 1e9 / CORES;
     }
 
-    private static long nanos(List<Path> chunks, AtomicInteger next, boolean encoding) {
-        Codec zstd = ((ZstdCodec) ZstdCodec.of(3)).forNumbers(Short.BYTES);
+    private static long nanos(Codec zstd, List<Path> chunks, AtomicInteger next, boolean encoding) {
         long nanos = 0;
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment values = arena.allocate(CHUNK_BYTES);

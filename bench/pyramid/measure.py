@@ -62,9 +62,11 @@ def codec(args, folder):
     runs = [pyramid(args, source, image, "--levels", "4", "--factors", "2,2,2", *layout) for _ in range(args.runs)]
     timer = Path(__file__).with_name("CodecTime.java")
     java = [args.java, "--enable-native-access=ALL-UNNAMED", "-cp", args.class_path, timer, source, image]
-    decoding, encoding = map(float, subprocess.check_output(java, text=True).split())
-    ratio = statistics.median(seconds for seconds, _ in runs) / (decoding + encoding)
+    decoding, encoding, plain = map(float, subprocess.check_output(java, text=True).split())
+    whole = statistics.median(seconds for seconds, _ in runs)
+    ratio = whole / (decoding + encoding)
     print(f"zstd alone: {decoding:.2f} s to decode and {encoding:.2f} s to encode; the pyramid takes {ratio:.2f} times that")
+    print(f"libzstd takes {plain:.2f} s to encode; with that, the pyramid takes {whole / (decoding + plain):.2f} times as long")
     return ratio <= MOST_OVER_CODEC
 
 

@@ -36,7 +36,9 @@ class MappedMemoryTest {
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .start();
-        assertThat(process.inputReader().lines()).hasSize(12).containsOnly("thrown");
+        assertThat(process.inputReader().lines().filter(line -> !line.startsWith("Picked up ")))
+                .hasSize(12)
+                .containsOnly("thrown");
         assertThat(process.waitFor()).isZero();
     }
 
