@@ -100,12 +100,12 @@ WIDE static int64_t weigh_doubt(const uint8_t *in, const parse *p, uint32_t at, 
   return doubt;
 }
 
-// Short runs of literals show where triples were too rare to be found. libzstd would have matched pairs there.
+// Short runs of literals before a triple show where those were too rare to be found. libzstd would have matched pairs there.
 WIDE static uint32_t count_stragglers(const parse *p) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < p->count; i++) {
     uint32_t literals = p->fields[LITERAL_LENGTH][i];
-    count += literals >= 4 && literals < 32 ? literals : 0;
+    count += (literals - 4 < LEAST_GAP - 4) & (p->fields[MATCH_LENGTH][i] >= KEY) ? literals : 0;
   }
   return count;
 }
