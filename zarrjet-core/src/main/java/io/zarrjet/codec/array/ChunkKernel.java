@@ -139,25 +139,29 @@ public final class ChunkKernel {
     public int read(MemorySegment bytes, long[] chunks, Piece.Split split) {
         int count = chunks.length / CHUNK_WORDS;
         boolean points = head[HAS_POINTS] != 0;
-        long[] job = points
-                ? withPoints(chunks, (PointsPiece.Groups) split)
-                : Arrays.copyOf(head, head.length + chunks.length);
-        if (!points) {
-            System.arraycopy(chunks, 0, job, head.length, chunks.length);
-        }
-        return counted(
-                call(bytes, job, count, head[IS_BLOSC] * chunkBytes, points ? 1 : Math.min(count, stripWidth)), job);
+        long[] job = points ? withPoints(chunks, (PointsPiece.Groups) split) : jobFor(chunks, 0);
+        return readWhole(bytes, job, count, points ? 1 : Math.min(count, stripWidth));
+    }
+
+    /// @param spare how many words are to follow the chunks
+    private long[] jobFor(long[] chunks, long spare) {
+        long[] job = Arrays.copyOf(head, Math.toIntExact(spare + head.length + chunks.length));
+        System.arraycopy(chunks, 0, job, head.length, chunks.length);
+        return job;
+    }
+
+    private long[] jobFor(MemorySegment onlyChunk) {
+        return jobFor(new long[] {0, onlyChunk.byteSize(), 0}, 0);
     }
 
     /// After the chunks come the position and the place of each point. In place of its number, a chunk has how many
     /// of those are its own.
     private long[] withPoints(long[] chunks, PointsPiece.Groups groups) {
-        long total = head.length + (long) chunks.length;
+        long total = 0;
         for (int at = CHUNK_WORDS - 1; at < chunks.length; at += CHUNK_WORDS) {
             total += 2L * groups.sizeOf(chunks[at]);
         }
-        long[] job = Arrays.copyOf(head, Math.toIntExact(total));
-        System.arraycopy(chunks, 0, job, head.length, chunks.length);
+        long[] job = jobFor(chunks, total);
         for (int at = CHUNK_WORDS - 1, next = head.length + chunks.length; at < chunks.length; at += CHUNK_WORDS) {
             job[head.length + at] = groups.sizeOf(chunks[at]);
             next = groups.list(chunks[at], job, next);
@@ -168,25 +172,20 @@ public final class ChunkKernel {
     /// Reads a box from the one chunk that holds it, and returns false if that is declined.
     boolean read(MemorySegment bytes) {
         boolean direct = target.isContiguous() && target.byteSize() == chunkBytes;
-        long[] job = withChunk(bytes);
-        return counted(call(bytes, job, 1, head[IS_BLOSC] * chunkBytes, direct ? 0 : 1), job) == 1;
+        return readWhole(bytes, jobFor(bytes), 1, direct ? 0 : 1) == 1;
     }
 
     /// Reads what some blocks of a Blosc frame have of a box, and returns false if that is declined. It counts no copy.
     boolean readBlocks(MemorySegment frame, long start, long count, long size) {
-        long[] job = withChunk(frame);
+        long[] job = jobFor(frame);
         job[WINDOW] = start;
         job[WINDOW + 1] = Math.min(chunkBytes, start + count * size);
         return call(frame, job, 1, size, 0) == 1;
     }
 
-    private long[] withChunk(MemorySegment bytes) {
-        long[] job = Arrays.copyOf(head, head.length + CHUNK_WORDS);
-        job[head.length + 1] = bytes.byteSize();
-        return job;
-    }
-
-    private int counted(int done, long[] job) {
+    /// For chunks whose bytes are all at hand, so that a Blosc block may be as large as one.
+    private int readWhole(MemorySegment bytes, long[] job, int count, long slots) {
+        int done = call(bytes, job, count, head[IS_BLOSC] * chunkBytes, slots);
         work.counters().countCopy(job[COPIED]);
         return done;
     }

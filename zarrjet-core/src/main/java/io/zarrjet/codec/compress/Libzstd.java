@@ -94,7 +94,7 @@ final class Libzstd {
         boolean lazy = level > DEFAULT_LEVEL + 1 && level <= LAST_LAZY_LEVEL;
         boolean small = in.byteSize() <= MAX_SMALL_BYTES;
         boolean noise = (small ? lazy : usual) && CodecKernels.isNoise(in, small);
-        if (!checksum && level >= 0) {
+        if (!checksum && level >= 0 && level <= DEFAULT_LEVEL) {
             long length = noise && usual
                     ? CodecKernels.encodeNoise(in, out)
                     : CodecKernels.encodeZstd(in, out, usual ? DEFAULT_LEVEL : level, numberSize);
