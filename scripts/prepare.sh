@@ -47,7 +47,7 @@ rebuild() {
   local previous=${build:-} out=zarrjet-cli/target/launcher before module
   # Both are taken first, so that an edit made during the build causes another.
   touch "$state/stamp"
-  before=$(checksums pom.xml .mvn scripts/compile-kernels zarrjet-*/pom.xml zarrjet-*/src/main)
+  before=$(checksums pom.xml .mvn scripts/{compile-kernels,CompileLambdas.java} zarrjet-*/pom.xml zarrjet-*/src/main)
   [[ -t 2 ]] && echo "zarrjet: building..."
   ./build --quiet -Dquick -Dmaven.test.skip -Dbuild.folder=target/launcher -DincludeScope=runtime \
     -Dmdep.outputFile=target/launcher/origins --projects zarrjet-cli --also-make \
@@ -60,7 +60,7 @@ rebuild() {
   local s3=("$build"/lib/s3-*.jar)
   mkdir "$build/lib/aws" && mv "$build"/lib/*-"${s3[0]##*/s3-}" "$build/lib/aws" || return 1
   {
-    printf '%s\n' pom.xml zarrjet-bom/pom.xml .mvn scripts/compile-kernels
+    printf '%s\n' pom.xml zarrjet-bom/pom.xml .mvn scripts/{compile-kernels,CompileLambdas.java}
     for module in zarrjet-*; do
       compgen -G "$build/lib/$module-[0-9]*.jar" >/dev/null && printf '%s\n' "$module/pom.xml" "$module/src/main"
     done
