@@ -11,8 +11,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /// Does the slowest parts of a process's one-time set-up on other cores, while the caller finds and reads metadata.
 /// Whoever needs a part before it is done waits for it, as for any class that is being initialised.
-///
-/// There are no lambdas, as the first ones are slow.
 public final class Preloader extends Thread {
     private static final AtomicBoolean STARTED = new AtomicBoolean();
 

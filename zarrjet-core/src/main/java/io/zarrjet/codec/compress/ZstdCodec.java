@@ -15,7 +15,6 @@ import io.zarrjet.io.memory.NativeAccessWarning;
 import io.zarrjet.io.memory.Recycler;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Zstandard, straight between native segments. Decoding takes any number of frames, with or without a declared
@@ -87,14 +86,14 @@ public final class ZstdCodec implements KernelCodec, NumberAware, PrefixCodec {
                 return checked(Zstd.compressUnsafe(
                         addressOf(out), out.byteSize(), addressOf(in), in.byteSize(), level, checksum));
             }
-            ZstdCompressCtx context = Encoders.POOL.take();
+            ZstdCompressCtx context = Contexts.ENCODERS.take();
             try {
                 return context.setLevel(level)
                         .setChecksum(checksum)
                         .compressDirectByteBuffer(
                                 out.asByteBuffer(), 0, (int) out.byteSize(), in.asByteBuffer(), 0, (int) in.byteSize());
             } finally {
-                Encoders.POOL.give(context);
+                Contexts.ENCODERS.give(context);
             }
         } catch (ZstdException e) {
             throw new ZarrException("zstd cannot compress " + in.byteSize() + " bytes: " + e.getMessage(), e);
@@ -123,12 +122,12 @@ public final class ZstdCodec implements KernelCodec, NumberAware, PrefixCodec {
             if (out.byteSize() == 0 || Math.max(in.byteSize(), out.byteSize()) > MAX_BUFFER) {
                 return checked(Zstd.decompressUnsafe(addressOf(out), out.byteSize(), addressOf(in), in.byteSize()));
             }
-            ZstdDecompressCtx context = Decoders.POOL.take();
+            ZstdDecompressCtx context = Contexts.DECODERS.take();
             try {
                 return context.decompressDirectByteBuffer(
                         out.asByteBuffer(), 0, (int) out.byteSize(), in.asByteBuffer(), 0, (int) in.byteSize());
             } finally {
-                Decoders.POOL.give(context);
+                Contexts.DECODERS.give(context);
             }
         } catch (ZstdException e) {
             if (e.getErrorCode() == Zstd.errDstSizeTooSmall()) {
@@ -178,22 +177,9 @@ public final class ZstdCodec implements KernelCodec, NumberAware, PrefixCodec {
         }
     }
 
-    // Classes rather than lambdas: linking the first lambda costs milliseconds at start-up.
-    private static final class Encoders implements Supplier<ZstdCompressCtx> {
-        static final Recycler<ZstdCompressCtx> POOL = new Recycler<>(new Encoders());
-
-        @Override
-        public ZstdCompressCtx get() {
-            return new ZstdCompressCtx();
-        }
-    }
-
-    private static final class Decoders implements Supplier<ZstdDecompressCtx> {
-        static final Recycler<ZstdDecompressCtx> POOL = new Recycler<>(new Decoders());
-
-        @Override
-        public ZstdDecompressCtx get() {
-            return new ZstdDecompressCtx();
-        }
+    /// A class of its own, so that only those who need zstd-jni load it.
+    private static final class Contexts {
+        static final Recycler<ZstdCompressCtx> ENCODERS = new Recycler<>(ZstdCompressCtx::new);
+        static final Recycler<ZstdDecompressCtx> DECODERS = new Recycler<>(ZstdDecompressCtx::new);
     }
 }

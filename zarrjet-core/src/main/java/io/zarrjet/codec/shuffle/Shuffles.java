@@ -6,7 +6,6 @@ import io.zarrjet.io.memory.Recycler;
 import io.zarrjet.io.memory.Runs;
 import io.zarrjet.io.memory.Scratch;
 import java.lang.foreign.MemorySegment;
-import java.util.function.Supplier;
 
 /// Moves between elements and planes, where a plane holds the same byte, or the same bit, of every element.
 ///
@@ -18,12 +17,7 @@ import java.util.function.Supplier;
 /// Bytes after the last whole element are copied as they are. Elements and planes have the same size and do not
 /// overlap.
 public final class Shuffles {
-    private static final Recycler<ShuffleTile> TILES = new Recycler<>(new Supplier<>() {
-        @Override
-        public ShuffleTile get() {
-            return new ShuffleTile();
-        }
-    });
+    private static final Recycler<ShuffleTile> TILES = new Recycler<>(ShuffleTile::new);
 
     private Shuffles() {}
 
