@@ -96,3 +96,29 @@ CHECK(a_copy_of_an_array_is_noticed_and_never_put_back, 1) {
   EXPECT(!call(&env, NULL, copy_last_word, words, 0, words, 0, words));
   EXPECT(held == 0 && put_back == 0 && copies[1] == 0);
 }
+
+static void get_bytes(void *env, uint8_t *array, int start, int count, uint8_t *bytes) {
+  (void)env;
+  memcpy(bytes, array + start, count);
+}
+
+static void set_bytes(void *env, uint8_t *array, int start, int count, uint8_t *bytes) {
+  (void)env;
+  memcpy(array + start, bytes, count);
+}
+
+static int64_t mark_and_measure(char *text, int64_t mark, int64_t c, int64_t d, char *last) {
+  *last = mark;
+  return (uintptr_t)text % 8 == 0 ? (int64_t)strlen(text) + c + d : -1;
+}
+
+CHECK(a_function_works_on_a_copy_that_ends_in_a_zero, 20) {
+  void *table[224] = {[200] = get_bytes, [208] = set_bytes}, *env = table;
+  int64_t (*call)(void *, void *, void *, void *, int, int, int64_t, int64_t, int64_t, int64_t, int64_t) =
+      function("Java_io_zarrjet_io_memory_Trampoline_callOnCopy");
+  char text[2049];
+  int size = between(0, 1) ? 2048 : between(1, 2048);
+  memset(text, 'a', sizeof text);
+  EXPECT(call(&env, NULL, mark_and_measure, text, size, 1 | 1 << 4, 0, 'b', 5, 6, size - 1) == size + 11);
+  EXPECT(text[size - 1] == 'b' && text[size] == 'a');
+}

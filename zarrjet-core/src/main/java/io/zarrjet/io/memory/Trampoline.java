@@ -3,7 +3,7 @@ package io.zarrjet.io.memory;
 import java.lang.foreign.SymbolLookup;
 import org.jspecify.annotations.Nullable;
 
-/// Our own C library, and its one JNI function, which calls any other function.
+/// Our own C library, and its JNI functions, which call any other function.
 ///
 /// The JDK's linker spins some hundred classes before its first call, and the JIT compiler then copies them into
 /// every caller. A JNI call costs neither.
@@ -19,6 +19,9 @@ final class Trampoline {
 
     /// Whether [#callOnArrays] may be given arrays.
     static final boolean HOLDS_ARRAYS = WORKS && holdsInPlace();
+
+    /// The room that `calls.c` has for [#callOnCopy].
+    static final int MAX_COPIED = 2048;
 
     private Trampoline() {}
 
@@ -45,4 +48,8 @@ final class Trampoline {
     /// the JVM hands out a copy instead. The function at address 0 only tests that, given one array twice.
     static native boolean callOnArrays(
             long function, @Nullable Object inArray, long in, @Nullable Object outArray, long out, long[] words);
+
+    /// See [CopiedCall#run]. The array has `size` bytes, at most [#MAX_COPIED].
+    static native long callOnCopy(
+            long function, byte[] array, int size, int offsets, long a, long b, long c, long d, long e);
 }

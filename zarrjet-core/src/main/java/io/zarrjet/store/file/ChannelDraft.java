@@ -77,6 +77,31 @@ final class ChannelDraft implements Draft {
     }
 
     @Override
+    public boolean link(Path target) throws IOException {
+        try {
+            Files.createLink(target, path);
+            return true;
+        } catch (FileSystemException | UnsupportedOperationException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public boolean finds(Path neighbour) {
+        return Files.exists(neighbour);
+    }
+
+    @Override
+    public void unlink() throws IOException {
+        Retries.delete(path);
+    }
+
+    @Override
+    public Path path() {
+        return path;
+    }
+
+    @Override
     public void close() throws IOException {
         channel.close();
     }

@@ -3,6 +3,7 @@ package io.zarrjet.store.file;
 import io.zarrjet.io.ByteSource;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.concurrent.locks.LockSupport;
 
@@ -30,6 +31,18 @@ sealed interface Draft extends Closeable permits ChannelDraft, LinuxDraft {
     ///
     /// @param sync whether to make the bytes durable as well
     void flush(boolean sync) throws IOException;
+
+    /// Gives the file a second name, unless that is taken or the file system has no links. Returns whether it knows
+    /// that it has.
+    boolean link(Path target) throws IOException;
+
+    /// Whether something is known to be at a path in this file's folder.
+    boolean finds(Path neighbour);
+
+    /// Removes the file's first name.
+    void unlink() throws IOException;
+
+    Path path();
 
     /// A repair that looks at the file just now holds it for a moment.
     default void lock() {

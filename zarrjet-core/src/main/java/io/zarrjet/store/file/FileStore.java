@@ -75,7 +75,8 @@ public final class FileStore implements Store {
     public Upload upload(String key) {
         Path file = resolve(key);
         boolean checked = checkChange(key);
-        Upload upload = FileUpload.start(file, options, linux(!Keys.isDocument(key) && !Keys.isOfWriters(key)));
+        boolean marker = Keys.isOfWriters(key);
+        Upload upload = FileUpload.start(file, options, marker, linux(!marker && !Keys.isDocument(key)));
         try {
             // Another writer may have made the folders just now, and spelled them otherwise.
             var _ = checked || spelling.checkFolders(key);

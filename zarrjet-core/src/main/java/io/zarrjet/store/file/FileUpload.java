@@ -29,7 +29,6 @@ final class FileUpload implements Upload {
     private static final String NAME_START = Keys.HIDDEN + RandomNames.hex();
 
     private final Path target;
-    private final Path temporary;
     private final Draft draft;
     private final StoreOptions options;
     private final boolean sync;
@@ -37,31 +36,40 @@ final class FileUpload implements Upload {
     private long written;
     private boolean ended;
 
-    private FileUpload(Path target, Path temporary, Draft draft, StoreOptions options) {
+    private FileUpload(Path target, Draft draft, StoreOptions options, boolean sync) {
         this.target = target;
-        this.temporary = temporary;
         this.draft = draft;
         this.options = options;
-        this.sync = options.sync() && !Folders.isForMarkers(Disk.folderOf(target));
+        this.sync = sync;
     }
 
-    static FileUpload start(Path target, StoreOptions options, @Nullable Linux linux) {
-        Path temporary = target.resolveSibling(NAME_START + RandomNames.hex() + ".tmp");
+    /// @param marker whether the value is a writer's marker, which need not be durable
+    static FileUpload start(Path target, StoreOptions options, boolean marker, @Nullable Linux linux) {
         try {
-            Draft draft = linux == null ? null : LinuxDraft.create(linux, temporary);
-            if (draft == null) {
-                draft = Folders.within(Disk.folderOf(target), options.sync(), () -> {
-                    Draft direct = linux == null ? null : LinuxDraft.create(linux, temporary);
-                    return direct == null ? new ChannelDraft(temporary) : direct;
-                });
-            }
+            Draft draft = createDraft(
+                    target, options.sync(), marker, linux != null && linux.takes(target.toString()) ? linux : null);
             if (!options.singleWriter()) {
                 draft.lock();
             }
-            return new FileUpload(target, temporary, draft, options);
+            return new FileUpload(target, draft, options, options.sync() && !marker);
         } catch (IOException e) {
             throw Failures.of("write", target, e);
         }
+    }
+
+    private static Draft createDraft(Path target, boolean sync, boolean marker, @Nullable Linux linux)
+            throws IOException {
+        String name = NAME_START + RandomNames.hex() + ".tmp";
+        Draft draft = linux == null ? null : LinuxDraft.create(linux, target, name);
+        if (draft == null && linux != null && !marker && Folders.createAbove(target.toString(), sync, linux)) {
+            draft = LinuxDraft.create(linux, target, name);
+        }
+        return draft != null
+                ? draft
+                : Folders.within(Disk.folderOf(target), sync, () -> {
+                    Draft direct = linux == null ? null : LinuxDraft.create(linux, target, name);
+                    return direct == null ? new ChannelDraft(target.resolveSibling(name)) : direct;
+                });
     }
 
     /// Whether this process made a temporary file.
@@ -93,7 +101,7 @@ final class FileUpload implements Upload {
     public boolean commit(long size, Condition condition) {
         boolean done = commitFile(size, condition);
         if (done && sync) {
-            new FolderSync(Disk.folderOf(target)).run();
+            new FolderSync(target).run();
         }
         return done;
     }
@@ -102,7 +110,7 @@ final class FileUpload implements Upload {
     public boolean commit(long size, Condition condition, Consumer<Runnable> lastSteps) {
         boolean done = commitFile(size, condition);
         if (done && sync) {
-            lastSteps.accept(new FolderSync(Disk.folderOf(target)));
+            lastSteps.accept(new FolderSync(target));
         }
         return done;
     }
@@ -119,7 +127,7 @@ final class FileUpload implements Upload {
             if (Thread.currentThread().isInterrupted()) {
                 throw new ClosedByInterruptException();
             }
-            if (!(condition.holdsFor(null) && !Files.exists(target) && link())) {
+            if (!(condition.holdsFor(null) && !draft.finds(target) && link())) {
                 try (Store.Lock _ = KeyLock.take(target, options)) {
                     if (!place(condition)) {
                         return false;
@@ -150,7 +158,7 @@ final class FileUpload implements Upload {
         }
         draft.close();
         if (old != null) {
-            ModificationTimes.advance(temporary, old.lastModifiedTime(), stamped, sync);
+            ModificationTimes.advance(draft.path(), old.lastModifiedTime(), stamped, sync);
         }
         rename();
         ended = true;
@@ -159,7 +167,7 @@ final class FileUpload implements Upload {
 
     private void rename() throws IOException {
         try {
-            Retries.change(target, () -> Files.move(temporary, target, ATOMIC_MOVE, REPLACE_EXISTING));
+            Retries.change(target, () -> Files.move(draft.path(), target, ATOMIC_MOVE, REPLACE_EXISTING));
         } catch (FileSystemException e) {
             if (e instanceof AtomicMoveNotSupportedException || SystemError.isUnsupported(e)) {
                 throw new IOException(
@@ -174,13 +182,9 @@ final class FileUpload implements Upload {
     /// Makes this the key's first value. A link fails if the name is taken, so it needs no lock. It also returns
     /// false where the file system has no links, and then every writer goes through the lock.
     private boolean link() throws IOException {
-        try {
-            Files.createLink(target, temporary);
-        } catch (FileSystemException | UnsupportedOperationException e) {
-            // A network file system that repeats the request finds the name taken by this very file.
-            if (!isLinked()) {
-                return false;
-            }
+        // A network file system that repeats the request finds the name taken by this very file.
+        if (!draft.link(target) && !isLinked()) {
+            return false;
         }
         discard();
         return true;
@@ -188,7 +192,7 @@ final class FileUpload implements Upload {
 
     private boolean isLinked() throws IOException {
         try {
-            return Files.isSameFile(target, temporary);
+            return Files.isSameFile(target, draft.path());
         } catch (IOException e) {
             if (e instanceof NoSuchFileException || SystemError.STALE.caused(e)) {
                 return false;
@@ -209,7 +213,7 @@ final class FileUpload implements Upload {
         try {
             draft.close();
         } finally {
-            Retries.delete(temporary);
+            draft.unlink();
         }
     }
 
@@ -220,7 +224,7 @@ final class FileUpload implements Upload {
                 discard();
             }
         } catch (IOException e) {
-            throw Failures.of("delete", temporary, e);
+            throw Failures.of("delete", draft.path(), e);
         }
     }
 }

@@ -8,14 +8,20 @@ import org.jspecify.annotations.Nullable;
 ///
 /// It is no record, since the first comparison of records takes milliseconds to link.
 final class FolderSync implements Runnable {
-    private final Path folder;
+    private final Path file;
 
-    FolderSync(Path folder) {
-        this.folder = folder;
+    /// The file's path up to its name, which is quicker to get than its parent.
+    private final String place;
+
+    FolderSync(Path file) {
+        this.file = file;
+        String path = file.toString();
+        place = path.substring(0, path.lastIndexOf(file.getFileSystem().getSeparator()) + 1);
     }
 
     @Override
     public void run() {
+        Path folder = Disk.folderOf(file);
         try {
             Folders.sync(folder);
         } catch (IOException e) {
@@ -25,11 +31,13 @@ final class FolderSync implements Runnable {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof FolderSync sync && folder.equals(sync.folder);
+        return other instanceof FolderSync sync
+                && place.equals(sync.place)
+                && file.getFileSystem().equals(sync.file.getFileSystem());
     }
 
     @Override
     public int hashCode() {
-        return folder.hashCode();
+        return place.hashCode();
     }
 }

@@ -63,6 +63,22 @@ final class Folders {
         }
     }
 
+    /// Makes the missing folders above a path that Linux [Linux#takes], none of them for markers. Returns false on any
+    /// trouble, which [#within] then overcomes or explains.
+    static boolean createAbove(String path, boolean sync, Linux linux) throws IOException {
+        String folder = path.substring(0, Math.max(0, path.lastIndexOf('/')));
+        if (folder.isEmpty() || linux.exists(folder)) {
+            return true;
+        }
+        if (!createAbove(folder, sync, linux) || !(linux.makeFolder(folder) || linux.exists(folder))) {
+            return false;
+        }
+        if (sync) {
+            sync(Disk.folderOf(Path.of(folder)));
+        }
+        return true;
+    }
+
     private static void create(Path folder, boolean sync) throws IOException {
         if (Files.isDirectory(folder)) {
             return;

@@ -1,20 +1,20 @@
 package io.zarrjet.store.file;
 
+import io.zarrjet.io.memory.CopiedCall;
 import io.zarrjet.io.memory.Downcall;
 import io.zarrjet.io.memory.Layouts;
 import io.zarrjet.io.memory.Libc;
-import io.zarrjet.io.memory.Scratch;
-import io.zarrjet.io.memory.Segments;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
-/// The system calls on file descriptors of 64-bit Linux. Their constants and structures are alike on x86 and Arm:
+/// The system calls on files of 64-bit Linux. Their constants and structures are alike on x86 and Arm:
 /// `SystemHeadersTest` compares each number here with the headers of both, by its name.
 ///
 /// A channel makes the same calls through some two hundred methods. With small chunks, running and compiling those
@@ -43,6 +43,7 @@ final class Linux {
 
     private static final int STATFS_BYTES = 120;
     private static final int DEFFILEMODE = 0b110_110_110;
+    private static final int ACCESSPERMS = 0b111_111_111;
     private static final int S_IFMT = 0xf000;
     private static final int S_IFREG = 0x8000;
     private static final int AT_EMPTY_PATH = 0x1000;
@@ -53,19 +54,24 @@ final class Linux {
     private static final long UTIME_OMIT = (1 << 30) - 2;
     private static final int FALLOC_FL_KEEP_SIZE = 1;
     private static final long EXT4_SUPER_MAGIC = 0xef53;
+    private static final int F_OK = 0;
     private static final int EINTR = 4;
 
     /// The first character that we might encode otherwise than Java does in a path.
     private static final char DOUBTFUL =
             "UTF-8".equals(System.getProperty("sun.jnu.encoding")) ? Character.MIN_SURROGATE : 0x80;
 
-    private static final @Nullable Linux INSTANCE = link();
+    private static final @Nullable Linux INSTANCE = bind();
 
     /// Whether a relative path means the same to the system as to Java, which has `user.dir`.
     private final boolean sharesWorkingFolder = isSameFile(Path.of(""), Path.of("/proc/self/cwd"));
 
     private final MemorySegment open;
     private final MemorySegment close;
+    private final MemorySegment access;
+    private final MemorySegment mkdir;
+    private final MemorySegment link;
+    private final MemorySegment unlink;
     private final MemorySegment statx;
     private final MemorySegment pread;
     private final MemorySegment pwrite;
@@ -84,6 +90,10 @@ final class Linux {
     private Linux(Libc libc) {
         open = libc.find("open");
         close = libc.find("close");
+        access = libc.find("access");
+        mkdir = libc.find("mkdir");
+        link = libc.find("link");
+        unlink = libc.find("unlink");
         statx = libc.find("statx");
         pread = libc.find("pread");
         pwrite = libc.find("pwrite");
@@ -102,7 +112,7 @@ final class Linux {
         return INSTANCE;
     }
 
-    private static @Nullable Linux link() {
+    private static @Nullable Linux bind() {
         Libc libc = Libc.get();
         try {
             return libc == null ? null : new Linux(libc);
@@ -119,14 +129,41 @@ final class Linux {
         }
     }
 
+    /// Whether a path means the same to the system as to Java. The methods after [#open] take no other.
+    boolean takes(String path) {
+        return !isDoubtful(path) && (path.startsWith("/") || sharesWorkingFolder);
+    }
+
     /// Returns a descriptor, or -1 on any failure: a channel then opens the file, or says why it cannot.
     int open(String path, int flags) {
-        if (isDoubtful(path) || !(path.startsWith("/") || sharesWorkingFolder)) {
-            return -1;
-        }
-        try (Scratch name = copyOf(MemorySegment.ofArray(path.concat("\0").getBytes(StandardCharsets.UTF_8)))) {
-            return (int) call(open, name.segment().address(), flags, DEFFILEMODE, 0);
-        }
+        return takes(path) ? (int) onPath(open, path, flags, DEFFILEMODE) : -1;
+    }
+
+    /// Returns whether it has succeeded.
+    boolean makeFolder(String path) {
+        return (int) onPath(mkdir, path, ACCESSPERMS, 0) == 0;
+    }
+
+    boolean exists(String path) {
+        return (int) onPath(access, path, F_OK, 0) == 0;
+    }
+
+    /// Returns whether it has succeeded.
+    boolean unlink(String path) {
+        return (int) onPath(unlink, path, 0, 0) == 0;
+    }
+
+    /// Gives a file another name, and returns whether that has succeeded.
+    boolean link(String existing, String added) {
+        byte[] first = existing.getBytes(StandardCharsets.UTF_8);
+        byte[] second = added.getBytes(StandardCharsets.UTF_8);
+        byte[] both = Arrays.copyOf(first, first.length + 1 + second.length);
+        System.arraycopy(second, 0, both, first.length + 1, second.length);
+        return (int) CopiedCall.run(link, both, 0b11, 0, first.length + 1, 0, 0, 0) == 0;
+    }
+
+    private static long onPath(MemorySegment function, String path, int second, int third) {
+        return CopiedCall.run(function, path.getBytes(StandardCharsets.UTF_8), 0b1, 0, second, third, 0, 0);
     }
 
     private static boolean isDoubtful(String path) {
@@ -141,20 +178,16 @@ final class Linux {
     /// Returns null unless the descriptor is known to be that of a regular file.
     @Nullable
     Status status(int descriptor) {
-        try (Scratch scratch = Scratch.take(STATX_BYTES + Long.BYTES)) {
-            MemorySegment fields = scratch.segment();
-            fields.set(Layouts.LONG, STATX_BYTES, 0);
-            long emptyPath = fields.address() + STATX_BYTES;
-            int wanted = STATX_TYPE_TIME_INODE_SIZE;
-            if ((int) Downcall.invoke(statx, descriptor, emptyPath, AT_EMPTY_PATH, wanted, fields.address(), 0, 0) != 0
-                    || (fields.get(Layouts.LONG, STX_MASK) & wanted) != wanted
-                    || (fields.get(Layouts.LONG, STX_MODE) & S_IFMT) != S_IFREG) {
-                return null;
-            }
-            long modified =
-                    fields.get(Layouts.LONG, STX_SECONDS) * 1_000_000_000 + (int) fields.get(Layouts.LONG, STX_NANOS);
-            return new Status(fields.get(Layouts.LONG, STX_INO), fields.get(Layouts.LONG, STX_SIZE), modified);
+        byte[] fields = new byte[STATX_BYTES];
+        int wanted = STATX_TYPE_TIME_INODE_SIZE;
+        // The zero after the structure serves as the empty path.
+        if ((int) CopiedCall.run(statx, fields, 0b10010, descriptor, STATX_BYTES, AT_EMPTY_PATH, wanted, 0) != 0
+                || (word(fields, STX_MASK) & wanted) != wanted
+                || (word(fields, STX_MODE) & S_IFMT) != S_IFREG) {
+            return null;
         }
+        long modified = word(fields, STX_SECONDS) * 1_000_000_000 + (int) word(fields, STX_NANOS);
+        return new Status(word(fields, STX_INO), word(fields, STX_SIZE), modified);
     }
 
     /// @throws EOFException if the file ends first
@@ -188,12 +221,9 @@ final class Linux {
     /// Locks one byte until this descriptor is closed, if it can be locked. Returns false if somebody else has
     /// it.
     boolean tryLock(int descriptor, long position) {
-        try (Scratch flock = structure(F_WRLCK, position, 1, 0)) {
-            if ((int) call(fcntl, descriptor, F_OFD_SETLK, flock.segment().address(), 0) == 0) {
-                return true;
-            }
-            return SystemError.meansNoLocks(errno());
-        }
+        byte[] flock = structure(F_WRLCK, position, 1, 0);
+        return (int) CopiedCall.run(fcntl, flock, 0b100, descriptor, F_OFD_SETLK, 0, 0, 0) == 0
+                || SystemError.meansNoLocks(errno());
     }
 
     /// Asks for a file's blocks in one go. A refusal does no harm. The size stays as it is: after a power cut, a
@@ -202,11 +232,10 @@ final class Linux {
     /// ext4 otherwise books each block as it is written, and writes the whole file out when it is renamed over
     /// another. It alone is asked: some other file systems would stop compressing the file.
     void reserve(int descriptor, long size) {
-        try (Scratch statfs = Scratch.take(STATFS_BYTES)) {
-            if ((int) call(fstatfs, descriptor, statfs.segment().address(), 0, 0) == 0
-                    && statfs.segment().get(Layouts.LONG, 0) == EXT4_SUPER_MAGIC) {
-                call(fallocate, descriptor, FALLOC_FL_KEEP_SIZE, 0, size);
-            }
+        byte[] statfs = new byte[STATFS_BYTES];
+        if ((int) CopiedCall.run(fstatfs, statfs, 0b10, descriptor, 0, 0, 0, 0) == 0
+                && word(statfs, 0) == EXT4_SUPER_MAGIC) {
+            call(fallocate, descriptor, FALLOC_FL_KEEP_SIZE, 0, size);
         }
     }
 
@@ -216,9 +245,8 @@ final class Linux {
 
     /// Returns whether the file system allowed it.
     boolean setModified(int descriptor, long seconds, int nanos) {
-        try (Scratch times = structure(0, UTIME_OMIT, seconds, nanos)) {
-            return (int) call(futimens, descriptor, times.segment().address(), 0, 0) == 0;
-        }
+        byte[] times = structure(0, UTIME_OMIT, seconds, nanos);
+        return (int) CopiedCall.run(futimens, times, 0b10, descriptor, 0, 0, 0, 0) == 0;
     }
 
     void sync(int descriptor) throws IOException {
@@ -233,14 +261,20 @@ final class Linux {
         check(call(close, descriptor, 0, 0, 0));
     }
 
-    private static Scratch structure(long... words) {
-        return copyOf(MemorySegment.ofArray(words));
+    private static byte[] structure(long... words) {
+        byte[] bytes = new byte[words.length * Long.BYTES];
+        for (int at = 0; at < bytes.length; at++) {
+            bytes[at] = (byte) (words[at / Long.BYTES] >> (at % Long.BYTES * Byte.SIZE));
+        }
+        return bytes;
     }
 
-    private static Scratch copyOf(MemorySegment bytes) {
-        Scratch scratch = Scratch.take(bytes.byteSize());
-        Segments.copy(bytes, 0, scratch.segment(), 0, bytes.byteSize());
-        return scratch;
+    private static long word(byte[] structure, int place) {
+        long word = 0;
+        for (int at = place + Long.BYTES - 1; at >= place; at--) {
+            word = word << Byte.SIZE | (structure[at] & 0xff);
+        }
+        return word;
     }
 
     private static long call(MemorySegment function, long a, long b, long c, long d) {

@@ -16,22 +16,26 @@ final class LinuxDraft implements Draft, Transfers.Mover {
     private static final long MIN_RESERVED = 64L << 10;
 
     private final Linux linux;
-    private final Path path;
+    private final String path;
     private int descriptor;
     private @Nullable FileChannel channel;
 
     /// The file has no bytes or room beyond this.
     private long end;
 
-    private LinuxDraft(Linux linux, Path path, int descriptor) {
+    private LinuxDraft(Linux linux, String path, int descriptor) {
         this.linux = linux;
         this.path = path;
         this.descriptor = descriptor;
     }
 
     /// Returns null unless the file is created without trouble.
-    static @Nullable LinuxDraft create(Linux linux, Path path) {
-        int descriptor = linux.open(path.toString(), Linux.TO_CREATE);
+    ///
+    /// @param name in the folder of `target`, whose path the system [Linux#takes]
+    static @Nullable LinuxDraft create(Linux linux, Path target, String name) {
+        String beside = target.toString();
+        String path = beside.substring(0, beside.lastIndexOf('/') + 1).concat(name);
+        int descriptor = linux.open(path, Linux.TO_CREATE);
         return descriptor < 0 ? null : new LinuxDraft(linux, path, descriptor);
     }
 
@@ -58,7 +62,7 @@ final class LinuxDraft implements Draft, Transfers.Mover {
             return;
         }
         if (channel == null) {
-            channel = FileChannel.open(path, StandardOpenOption.WRITE);
+            channel = FileChannel.open(path(), StandardOpenOption.WRITE);
         }
         bytes.transferTo(0, bytes.size(), channel.position(position));
     }
@@ -84,6 +88,28 @@ final class LinuxDraft implements Draft, Transfers.Mover {
         } else {
             linux.close(linux.duplicate(descriptor));
         }
+    }
+
+    @Override
+    public boolean link(Path target) {
+        return linux.link(path, target.toString());
+    }
+
+    @Override
+    public boolean finds(Path neighbour) {
+        return linux.exists(neighbour.toString());
+    }
+
+    @Override
+    public void unlink() throws IOException {
+        if (!linux.unlink(path)) {
+            Retries.delete(path());
+        }
+    }
+
+    @Override
+    public Path path() {
+        return Path.of(path);
     }
 
     @Override

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -35,6 +36,19 @@ class DowncallTest {
             memcpy(a.segment(), b.segment());
             memcpy(b.segment(), out);
             assertThat(out.get(Layouts.LONG, 0)).isEqualTo(42);
+        }
+    }
+
+    /// The longer arrays do not fit the trampoline's stack.
+    @Test
+    void aFunctionSeesACopyThatEndsInAZeroAndIsPutBack() {
+        for (int size : new int[] {9, Trampoline.MAX_COPIED, Trampoline.MAX_COPIED + 1, 9000}) {
+            byte[] bytes = "a".repeat(size).getBytes(StandardCharsets.US_ASCII);
+            assertThat(CopiedCall.run(Libc.get().find("strlen"), bytes, 0b1, 2, 0, 0, 0, 0))
+                    .isEqualTo(size - 2);
+            bytes[1] = 'b';
+            var _ = CopiedCall.run(Libc.get().find("memcpy"), bytes, 0b11, size - 2, 0, 2, 0, 0);
+            assertThat(bytes).startsWith('a', 'b', 'a').endsWith('a', 'a', 'b');
         }
     }
 

@@ -163,7 +163,8 @@ ssize_t pread64(int, void *, size_t, off_t) __attribute__((alias("pread")));
 // Java finds the functions for direct calls in the C library itself, past whatever is preloaded.
 void *dlsym(void *library, const char *name) {
     static const struct { const char *name; void *function; } own[] = {
-        {"open", open}, {"fcntl", fcntl}, {"statx", statx}, {"fsync", fsync}, {"futimens", futimens}, {"pread", pread}};
+        {"open", open}, {"fcntl", fcntl}, {"statx", statx}, {"fsync", fsync}, {"futimens", futimens}, {"pread", pread},
+        {"mkdir", mkdir}, {"link", link}, {"unlink", unlink}};
     for (size_t i = 0; i < sizeof own / sizeof *own; i++) {
         if (!strcmp(name, own[i].name)) return own[i].function;
     }
