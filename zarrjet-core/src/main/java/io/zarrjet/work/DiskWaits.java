@@ -1,5 +1,6 @@
 package io.zarrjet.work;
 
+import java.util.ArrayDeque;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -9,17 +10,39 @@ import org.jspecify.annotations.Nullable;
 
 /// A call's jobs that only wait for a disk, and so run beside the computing threads. A disk does many syncs at once
 /// in little more time than one. They have platform threads, since a system call holds a virtual thread's carrier.
+///
+/// Jobs are gathered, and started in batches. Each sync also writes blocks that neighbouring files share,
+/// and has less to write if no file has been made since the last.
 public final class DiskWaits implements AutoCloseable {
     /// How many jobs run in the background in the whole process. Each may hold a file open.
     public static final int MAX_JOBS = 16;
 
+    /// How many more may wait for a thread in the whole process. A job takes one place, and one more for each
+    /// [#PLACE_BYTES].
+    static final int MAX_PLACES = Math.min(OpenFiles.SHARE, 256);
+
+    static final long PLACE_BYTES = 128 << 10;
+    static final int BATCH_PLACES = MAX_PLACES / 2;
+
     private static final Semaphore SLOTS = new Semaphore(MAX_JOBS);
+    private static final Semaphore PLACES = new Semaphore(MAX_PLACES);
     private static final Executor THREADS = Executors.newCachedThreadPool(DiskWaits::newThread);
 
     private final CallControl control;
     private final AtomicInteger started = new AtomicInteger();
     private final Semaphore ended = new Semaphore(0);
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
+    /// The jobs that no thread has taken yet, of which the last `gathered` wait for their batch. It guards the counts.
+    private final ArrayDeque<Job> waiting = new ArrayDeque<>();
+
+    private int gathered;
+    private int gatheredPlaces;
+
+    /// The threads in the background that will look for another job before they end.
+    private int takers;
+
+    private record Job(Runnable task, int places) {}
 
     public DiskWaits(CallControl control) {
         this.control = control;
@@ -31,31 +54,91 @@ public final class DiskWaits implements AutoCloseable {
         return thread;
     }
 
-    /// Starts a job, or runs it at once if there are too many. So nobody waits for another call's jobs.
-    public void start(Runnable job) {
+    /// Adds a job that syncs so many bytes. It runs by the end of [#close] at the latest. Where it finds neither a
+    /// place nor a thread, the caller runs a job. So nobody waits for another call's jobs.
+    public void add(Runnable task, long bytes) {
+        int places = (int) Math.min(1 + bytes / PLACE_BYTES, BATCH_PLACES);
+        boolean placed = places < BATCH_PLACES && PLACES.tryAcquire(places);
+        synchronized (waiting) {
+            waiting.add(new Job(task, placed ? places : 0));
+            gathered++;
+            gatheredPlaces += places;
+            if (placed && gatheredPlaces < BATCH_PLACES) {
+                return;
+            }
+        }
+        if (!startBatch() && !placed) {
+            runNext(false);
+        }
+    }
+
+    /// Returns whether each of its jobs has found a thread.
+    private boolean startBatch() {
+        int lacking;
+        synchronized (waiting) {
+            lacking = gathered;
+            gathered = 0;
+            gatheredPlaces = 0;
+        }
+        while (lacking > 0 && recruit()) {
+            lacking--;
+        }
+        boolean served = lacking == 0;
+        while (!served && !hasTakers() && !recruit() && runNext(false)) {}
+        return served;
+    }
+
+    private boolean hasTakers() {
+        synchronized (waiting) {
+            return takers > 0;
+        }
+    }
+
+    private boolean recruit() {
         if (SLOTS.tryAcquire()) {
             try {
-                THREADS.execute(() -> runInBackground(job));
+                // Under the lock, so that the thread is counted before it can end.
+                synchronized (waiting) {
+                    THREADS.execute(this::runInBackground);
+                    takers++;
+                }
                 started.incrementAndGet();
-                return;
+                return true;
             } catch (OutOfMemoryError noMoreThreads) {
                 SLOTS.release();
             }
         }
-        job.run();
+        return false;
     }
 
-    private void runInBackground(Runnable job) {
+    private void runInBackground() {
         try {
             control.enter();
-            job.run();
-        } catch (Throwable e) {
-            failure.compareAndSet(null, e);
+            while (runNext(true)) {}
         } finally {
             control.leave();
             SLOTS.release();
             ended.release();
         }
+    }
+
+    /// Returns false if no job is due.
+    private boolean runNext(boolean inBackground) {
+        Job job;
+        synchronized (waiting) {
+            if (waiting.size() == gathered) {
+                takers -= inBackground ? 1 : 0;
+                return false;
+            }
+            job = waiting.remove();
+        }
+        PLACES.release(job.places());
+        try {
+            job.task().run();
+        } catch (Throwable e) {
+            failure.compareAndSet(null, e);
+        }
+        return true;
     }
 
     /// Throws the first failure of a job, if there has been one.
@@ -69,9 +152,11 @@ public final class DiskWaits implements AutoCloseable {
         check();
     }
 
-    /// Waits for all jobs, which no thread may be starting just now.
+    /// Waits for all jobs, which no thread may be adding just now.
     @Override
     public void close() {
+        var _ = startBatch();
+        while (runNext(false)) {}
         ended.acquireUninterruptibly(started.getAndSet(0));
     }
 }

@@ -8,7 +8,6 @@ import io.zarrjet.ArrayWriter;
 import io.zarrjet.Zarr;
 import io.zarrjet.ZarrArray;
 import io.zarrjet.ZarrOptions;
-import io.zarrjet.engine.stream.UploadPermits;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.nd.DataType;
 import io.zarrjet.nd.NdArray;
@@ -17,6 +16,7 @@ import io.zarrjet.store.Snapshot;
 import io.zarrjet.store.Store;
 import io.zarrjet.store.Upload;
 import io.zarrjet.testing.ForwardingUpload;
+import io.zarrjet.work.OpenFiles;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /// Writers that cross more shards than the process keeps uploads open for.
 class OpenUploadsTest {
-    private static final int WIDTH = 4 * (UploadPermits.max() + 100);
+    private static final int WIDTH = 4 * (OpenFiles.SHARE + 100);
 
     private final AtomicInteger open = new AtomicInteger();
     private final AtomicInteger peak = new AtomicInteger();
@@ -82,7 +82,7 @@ class OpenUploadsTest {
             }
         }
         assertThat(peak.get())
-                .isBetween(2, UploadPermits.max() + Runtime.getRuntime().availableProcessors());
+                .isBetween(2, OpenFiles.SHARE + Runtime.getRuntime().availableProcessors());
         assertThat(open).hasValue(0);
         assertThat(array.counters().storeWrites()).isEqualTo(WIDTH / 2);
         assertThat(array.counters().scratchBytes()).isZero();

@@ -1,11 +1,7 @@
 package io.zarrjet.engine.stream;
 
-import io.zarrjet.io.memory.Platform;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.zarrjet.work.OpenFiles;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 
 /// Counts the uploads that the process's writers keep open for incomplete shards, each of which may hold a file.
 public final class UploadPermits {
@@ -18,7 +14,7 @@ public final class UploadPermits {
 
     static boolean tryTake() {
         int open = OPEN.incrementAndGet();
-        if (open <= ALWAYS || open <= max()) {
+        if (open <= ALWAYS || open <= OpenFiles.SHARE) {
             return true;
         }
         give();
@@ -27,29 +23,5 @@ public final class UploadPermits {
 
     static void give() {
         OPEN.decrementAndGet();
-    }
-
-    public static int max() {
-        return Limit.MAX;
-    }
-
-    private static final class Limit {
-        private static final String ROW = "Max open files";
-        private static final int USUAL_FILES = 1024;
-
-        /// An eighth of the files that the process may open. The rest is for sockets, reads and the program itself.
-        static final int MAX = Math.clamp((Platform.isLinux() ? files() : USUAL_FILES) / 8, ALWAYS, 1024);
-
-        private static long files() {
-            try (Stream<String> limits = Files.lines(Path.of("/proc/self/limits"))) {
-                return limits.filter(line -> line.startsWith(ROW))
-                        .mapToLong(line -> Long.parseLong(
-                                line.substring(ROW.length()).strip().split(" ", 2)[0]))
-                        .findFirst()
-                        .orElse(USUAL_FILES);
-            } catch (IOException | NumberFormatException notLinux) {
-                return USUAL_FILES;
-            }
-        }
     }
 }

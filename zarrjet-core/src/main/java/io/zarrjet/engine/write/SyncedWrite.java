@@ -14,7 +14,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 /// An [ArrayWrite] of several values to a store that syncs, in which no core waits for the disk.
 ///
 /// 1. A value that the write covers is encoded and passed to the store, and its memory is given back.
-/// 2. Its commit waits for the disk in the background. Any other value is updated as usual, under its lock.
+/// 2. Its commit waits for the disk in the background, in a batch with others. Any other value is updated
+/// as usual, under its lock.
 /// 3. When all commits have ended, the last steps that they left are taken, equal ones once: for files, each folder
 ///    is synced. Only then does the call return.
 ///
@@ -53,7 +54,7 @@ final class SyncedWrite {
             });
             waits.finish();
             for (Runnable step : lastSteps) {
-                waits.start(step);
+                waits.add(step, 0);
             }
             waits.finish();
         }
@@ -86,7 +87,7 @@ final class SyncedWrite {
         };
         // Deleting a value that is not there takes less time than waking a thread.
         if (stored) {
-            waits.start(commit);
+            waits.add(commit, out.sink().size());
         } else {
             commit.run();
         }
