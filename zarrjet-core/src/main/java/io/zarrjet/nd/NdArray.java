@@ -196,8 +196,8 @@ public sealed interface NdArray extends ArraySource, AutoCloseable permits View 
     /// All elements in C order, as [#getString] gives them.
     String[] toStringArray();
 
-    /// Frees the memory if this array allocated it, though that of a read may wait a second for the next read. It
-    /// does nothing on a view, or on wrapped memory.
+    /// Frees the memory if this array allocated it, though that of a read may be kept briefly for the next read. Use
+    /// of the array may then throw [IllegalStateException]. It does nothing on a view, or on wrapped memory.
     @Override
     void close();
 }

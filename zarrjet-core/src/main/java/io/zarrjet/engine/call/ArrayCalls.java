@@ -27,7 +27,7 @@ public final class ArrayCalls {
         View result = View.allocateToOverwrite(array.metadata().type(), resolved.shape());
         try {
             read(array, resolved, result, control);
-            return result;
+            return result.asResult();
         } catch (RuntimeException | Error e) {
             result.close();
             throw e;

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ public final class View implements NdArray {
     private final long[] strides;
     private final @Nullable ItemHeap items;
     private @Nullable NativeBlock owned;
+    private @Nullable HeapLoan loan;
 
     private View(
             DataType type, MemorySegment memory, long offset, long[] shape, long[] strides, @Nullable ItemHeap items) {
@@ -51,7 +53,8 @@ public final class View implements NdArray {
     private static View allocate(DataType type, long[] shape, boolean overwritten) {
         long size = Shapes.byteSize(shape, type.itemSize());
         if (size <= MAX_HEAP_BYTES) {
-            return over(type, MemorySegment.ofArray(new long[(int) ((size + 7) / 8)]), shape);
+            int words = (int) ((size + 7) / 8);
+            return over(type, MemorySegment.ofArray(overwritten ? HeapLoan.arrayOf(words) : new long[words]), shape);
         }
         NativeBlock block = overwritten ? NativeBlock.forOverwriting(size) : NativeBlock.forResult(size);
         View view = over(type, block.segment(), shape);
@@ -86,7 +89,23 @@ public final class View implements NdArray {
         return shape.length == 0 ? flat : flat.reshape(shape);
     }
 
+    /// Says that a new array has been filled, and that nothing else refers to its memory.
+    public View asResult() {
+        if (items == null
+                && memory.byteSize() >= (long) HeapLoan.MIN_WORDS * Long.BYTES
+                && memory.heapBase().orElse(null) instanceof long[] array) {
+            loan = new HeapLoan(array);
+        }
+        return this;
+    }
+
+    /// All access goes through here or [#copyOut], so that memory on loan is not given back while it is in use.
     public MemorySegment memory() {
+        HeapLoan lent = loan;
+        if (lent != null) {
+            lent.keep();
+            loan = null;
+        }
         return memory;
     }
 
@@ -109,17 +128,17 @@ public final class View implements NdArray {
 
     /// The content of the variable-length element at an offset in [#memory].
     public MemorySegment item(long at) {
-        return items().item(memory.get(Layouts.LONG, at));
+        return items().item(memory().get(Layouts.LONG, at));
     }
 
     /// The length of [#item], which is known without fetching it.
     public int itemLength(long at) {
-        return items().length(memory.get(Layouts.LONG, at));
+        return items().length(memory().get(Layouts.LONG, at));
     }
 
     /// Copies [#item] to memory of its length.
     public void readItem(long at, MemorySegment into) {
-        items().read(memory.get(Layouts.LONG, at), into);
+        items().read(memory().get(Layouts.LONG, at), into);
     }
 
     public long byteSize() {
@@ -128,7 +147,7 @@ public final class View implements NdArray {
 
     /// The same memory under another layout.
     public View with(long offset, long[] shape, long[] strides) {
-        return new View(type, memory, offset, shape, strides, items);
+        return new View(type, memory(), offset, shape, strides, items);
     }
 
     public View box(long[] start, long[] extents) {
@@ -150,13 +169,13 @@ public final class View implements NdArray {
     }
 
     public View readOnly() {
-        return new View(type, memory.asReadOnly(), offset, shape, strides, items);
+        return new View(type, memory().asReadOnly(), offset, shape, strides, items);
     }
 
     /// Drops old variable-length content ahead of a full overwrite, so that a reused array does not grow.
     public void recycle() {
-        if (items != null && isContiguous() && offset == 0 && byteSize() == memory.byteSize()) {
-            memory.fill((byte) 0);
+        if (items != null && isContiguous() && offset == 0 && byteSize() == memory().byteSize()) {
+            memory().fill((byte) 0);
             items.clear();
         }
     }
@@ -199,7 +218,7 @@ public final class View implements NdArray {
             throw new IllegalStateException(this + " is not one run of memory; copy it, or read it by element");
         }
         long size = byteSize();
-        return memory.asSlice(size == 0 ? 0 : offset, size);
+        return memory().asSlice(size == 0 ? 0 : offset, size);
     }
 
     @Override
@@ -240,7 +259,7 @@ public final class View implements NdArray {
             }
         }
         Shapes.size(wanted);
-        return new View(type, memory.asReadOnly(), offset, wanted.clone(), repeated, items);
+        return new View(type, memory().asReadOnly(), offset, wanted.clone(), repeated, items);
     }
 
     @Override
@@ -248,7 +267,7 @@ public final class View implements NdArray {
         if (other.itemSize() != type.itemSize() || other.isVariableLength() != type.isVariableLength()) {
             throw new IllegalArgumentException("cannot view " + type + " as " + other + ": their sizes differ");
         }
-        return new View(other, memory, offset, shape, strides, items);
+        return new View(other, memory(), offset, shape, strides, items);
     }
 
     @Override
@@ -258,7 +277,7 @@ public final class View implements NdArray {
             if (field.name().equals(name)) {
                 long[] inner = field.shape().stream().mapToLong(Long::longValue).toArray();
                 long[] innerStrides = Shapes.strides(inner, field.type().itemSize());
-                return new View(field.type(), memory, at, concat(shape, inner), concat(strides, innerStrides), null);
+                return new View(field.type(), memory(), at, concat(shape, inner), concat(strides, innerStrides), null);
             }
             at += field.byteSize();
         }
@@ -275,7 +294,7 @@ public final class View implements NdArray {
         if (!source.type.equals(type)) {
             throw new IllegalArgumentException("cannot copy " + source + " to " + this + ": their types differ");
         }
-        if (memory.asOverlappingSlice(source.memory).isEmpty()) {
+        if (memory().asOverlappingSlice(source.memory()).isEmpty()) {
             Copy.between(source.readAs(shape), this);
             return;
         }
@@ -315,12 +334,12 @@ public final class View implements NdArray {
 
     @Override
     public long getLong(long... index) {
-        return Numbers.getLong(type, memory, offsetOf(index));
+        return Numbers.getLong(type, memory(), offsetOf(index));
     }
 
     @Override
     public double getDouble(long... index) {
-        return Numbers.getDouble(type, memory, offsetOf(index));
+        return Numbers.getDouble(type, memory(), offsetOf(index));
     }
 
     @Override
@@ -343,39 +362,48 @@ public final class View implements NdArray {
         return Times.duration(type, getLong(index));
     }
 
+    private <T> T copyOut(Function<View, T> copy) {
+        HeapLoan lent = loan;
+        T values = copy.apply(new View(type, memory, offset, shape, strides, items));
+        if (lent != null) {
+            lent.checkOpen();
+        }
+        return values;
+    }
+
     @Override
     public byte[] toByteArray() {
-        return JavaArrays.bytes(this);
+        return copyOut(JavaArrays::bytes);
     }
 
     @Override
     public short[] toShortArray() {
-        return JavaArrays.shorts(this);
+        return copyOut(JavaArrays::shorts);
     }
 
     @Override
     public int[] toIntArray() {
-        return JavaArrays.ints(this);
+        return copyOut(JavaArrays::ints);
     }
 
     @Override
     public long[] toLongArray() {
-        return JavaArrays.longs(this);
+        return copyOut(JavaArrays::longs);
     }
 
     @Override
     public float[] toFloatArray() {
-        return JavaArrays.floats(this);
+        return copyOut(JavaArrays::floats);
     }
 
     @Override
     public double[] toDoubleArray() {
-        return JavaArrays.doubles(this);
+        return copyOut(JavaArrays::doubles);
     }
 
     @Override
     public boolean[] toBooleanArray() {
-        return JavaArrays.booleans(this);
+        return copyOut(JavaArrays::booleans);
     }
 
     @Override
@@ -387,6 +415,10 @@ public final class View implements NdArray {
     public void close() {
         if (owned != null) {
             owned.close();
+        }
+        HeapLoan lent = loan;
+        if (lent != null) {
+            lent.close();
         }
     }
 
