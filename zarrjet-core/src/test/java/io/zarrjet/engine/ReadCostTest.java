@@ -185,6 +185,9 @@ class ReadCostTest {
                 Selection.parse("0, 0, 0"),
                 Region.ofShape(5, 3),
                 Selection.points(new long[] {0, 3}),
+                Selection.points(new long[] {0}, new long[] {1}),
+                Selection.points(new long[] {0, 0}, new long[] {1}),
+                Selection.points(new long[] {0}, new long[] {1, 1}),
                 Selection.of(Index.mask(true)),
                 Selection.mask(NdArray.of(new boolean[12])))) {
             assertThatThrownBy(() -> array.read(wrong)).isInstanceOf(IndexOutOfBoundsException.class);
