@@ -18,6 +18,9 @@ enum { RUN = 128, STRETCH = 8 * RUN, LEAST_SIZE = 16 * STRETCH, COUNTED = 2048, 
 // One position in about STRETCH is an anchor.
 enum { ANCHORS = 4096, TABLE_BITS = 17 };
 
+// Past so many bytes, the survey ends once matches have saved a fifth more than their share of the whole allowance.
+enum { TELLING_SIZE = 256 << 10 };
+
 // The search that an input would get.
 typedef struct {
   int key;         // The bytes in its shortest match.
@@ -110,7 +113,8 @@ INLINE int is_noise_to(search kind, const uint8_t *in, int64_t size, uint32_t *t
   survey s = {in, table, 0, 64 - (bits < kind.table_bits ? bits : kind.table_bits), {0}, {0}};
   int cost = weigh(&s, size);
   if (cost < kind.least_cost) return 0;
-  int64_t allowance = cost * size / kind.parts / (STRETCH / RUN);
+  int64_t allowance = cost * size / kind.parts / (STRETCH / RUN), whole = allowance;
+  int64_t share = 0, share_of_stretch = whole * STRETCH / size;
   memset(table, 0, sizeof *table << (64 - s.shift));
   for (uint32_t at = 0; at + STRETCH + MARGIN <= size && allowance > 0; at += STRETCH) {
     // Unevenly, so that the runs do not all lie at the same place in the array's rows.
@@ -120,6 +124,8 @@ INLINE int is_noise_to(search kind, const uint8_t *in, int64_t size, uint32_t *t
     repeats += enter(&s, start + RUN, at + STRETCH, kind);
     // Twice the bytes that an anchor stands for, since only the start of a short repeat can have one.
     allowance -= (int64_t)repeats * 2 * RUN * cost;
+    share += share_of_stretch;
+    if (at >= TELLING_SIZE && whole - allowance > share + share / 5) return 0;
   }
   return allowance > 0;
 }

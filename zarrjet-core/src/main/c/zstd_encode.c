@@ -12,6 +12,9 @@ enum { LEAST_SIZE = 256 << 10 };
 // Varied numbers without matches are often a slope, whose high bytes drift. In short blocks, the codes can follow them.
 enum { SHORT_BLOCK = 32 << 10 };
 
+// A search gives up once more than one byte in so many is stored worse than libzstd would store it.
+enum { STRAGGLING_PARTS = 7 };
+
 typedef struct {
   finder finder;
   parse block;
@@ -32,7 +35,7 @@ WIDE static int64_t encode_frame(encoder *e, search *find, const uint8_t *in, in
   parse *block = &e->block;
   if (find) memset(f, 0, sizeof *f);
   f->in = in;
-  f->spare = size / 7;
+  f->spare = size / STRAGGLING_PARTS;
   f->recent = (recent_distances){1, 4};
   uint8_t *out = put_header(start, size);
   for (int64_t at = 0, length, longest = find == search_varied ? SHORT_BLOCK : BLOCK_BYTES; at < size; at += length) {
