@@ -1,12 +1,8 @@
-// Byte and bit shuffles, and the search for empty chunks.
+// Byte and bit shuffles.
 //
 // These loops trust their arguments, which io.zarrjet.io.memory.Kernels has checked. Source and target never overlap.
 
-#include "vectors.h"
-
-int is_uniform(const uint8_t *bytes, int64_t length) {
-  return memcmp(bytes, bytes + 1, length - 1) == 0;
-}
+#include "kernels.h"
 
 // Transposes each word as a square of 8 by 8 bits.
 INLINE vector transpose_bits(vector v) {
@@ -46,7 +42,6 @@ INLINE void shuffle_rows(uint8_t *elements, int64_t stride, int64_t rows, int64_
   }
 }
 
-// Rows have `count` elements, at least VECTOR. `kind` is their size, or 0 for 8 bytes whose bits are transposed as well.
 INLINE void shuffle_kind(uint8_t *elements, int64_t stride, int64_t rows, int64_t count, uint8_t *planes,
                          int64_t plane_stride, int64_t kind, int forward) {
   switch (kind) {
@@ -58,9 +53,14 @@ INLINE void shuffle_kind(uint8_t *elements, int64_t stride, int64_t rows, int64_
   }
 }
 
+void shuffle_to_planes(const uint8_t *elements, int64_t stride, int64_t rows, int64_t count, uint8_t *planes,
+                       int64_t plane_stride, int64_t kind) {
+  shuffle_kind((uint8_t *)elements, stride, rows, count, planes, plane_stride, kind, 1);
+}
+
 void shuffle(uint8_t *elements, int64_t stride, int64_t rows, int64_t count, uint8_t *planes, int64_t plane_stride,
              int64_t kind) {
-  shuffle_kind(elements, stride, rows, count, planes, plane_stride, kind, 1);
+  shuffle_to_planes(elements, stride, rows, count, planes, plane_stride, kind);
 }
 
 void unshuffle(uint8_t *elements, int64_t stride, int64_t rows, int64_t count, uint8_t *planes, int64_t plane_stride,

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#define HIDDEN __attribute__((visibility("hidden")))
+#include "hidden.h"
 
 typedef struct {
   const uint8_t *start;

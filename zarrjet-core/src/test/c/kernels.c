@@ -11,15 +11,6 @@ static int64_t span(int64_t count, int64_t stride, int64_t length) {
   return (count - 1) * stride + length;
 }
 
-CHECK(one_other_byte_is_found, 200) {
-  int64_t length = between(2, 2000);
-  uint8_t *bytes = random_bytes(length);
-  memset(bytes, *bytes, length);
-  EXPECT((int)CALL(is_uniform, bytes, 1) && (int)CALL(is_uniform, bytes, length));
-  bytes[between(0, 1) ? length - 1 : between(0, length - 1)] ^= 1 << between(0, 7);
-  EXPECT(!(int)CALL(is_uniform, bytes, length));
-}
-
 // What an element gives to a plane: one of its bytes, or for kind 0, one bit of each of its 8 bytes.
 static uint8_t byte_for_plane(const uint8_t *element, int plane, int kind) {
   if (kind) return element[plane];

@@ -158,6 +158,10 @@ public final class BloscCodec implements BlockCodec, KernelCodec {
     /// Returns where the frame ends, or [#NO_GAIN] if it would be larger than a plain copy.
     private long encodeBlocks(BloscHeader header, Runs in, MemorySegment frame) {
         Codec codec = compressor.at(level);
+        long end = BloscKernel.writeBlocks(header, codec, in, frame);
+        if (end != BloscKernel.DECLINED) {
+            return end;
+        }
         long at = BloscHeader.offsetAt(header.blockCount());
         try (Scratch planes = Scratch.take(header.shuffles() || in.asNative() == null ? header.blockSize() : 0)) {
             for (long block = 0, start = 0; start < in.size(); block++, start += header.blockSize()) {

@@ -9,9 +9,6 @@ import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Downcall;
-import io.zarrjet.io.memory.Kernels;
-import io.zarrjet.io.memory.Layouts;
-import io.zarrjet.io.memory.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +23,6 @@ public final class Lz4Block implements PrefixCodec {
     private static final int ENCODE_FAST = 1;
     private static final int ENCODE_HIGH = 2;
     private static final int DECODE_PREFIX = 3;
-
-    private static final long MIN_RUN = 8 << 10;
 
     /// liblz4 copies the match in which it stops byte by byte. A block that shrank more than this has long matches,
     /// and decodes sooner in full.
@@ -49,6 +44,16 @@ public final class Lz4Block implements PrefixCodec {
     /// The high-compression encoder. Without liblz4 it is the usual one, which has the same format.
     public static Codec high(int level) {
         return new Lz4Block(ENCODE_HIGH, level);
+    }
+
+    /// Of liblz4's function, which takes the [#effort] last. It is 0 without liblz4.
+    public long encoderAddress() {
+        MemorySegment[] functions = Library.FUNCTIONS;
+        return functions == null ? 0 : functions[encoder].address();
+    }
+
+    public int effort() {
+        return effort;
     }
 
     /// For Blosc's frames of such blocks. Null without liblz4.
@@ -74,30 +79,11 @@ public final class Lz4Block implements PrefixCodec {
             throw new IllegalArgumentException("too little room to compress " + in.byteSize() + " bytes");
         }
         MemorySegment[] functions = Library.FUNCTIONS;
-        if (in.byteSize() >= MIN_RUN && Kernels.isUniform(in)) {
-            return encodeRun(in.get(Layouts.BYTE, 0), in.byteSize(), out);
-        }
         int length = functions == null ? InJava.encode(in, out) : call(functions[encoder], in, out, effort);
         if (length <= 0) {
             throw new ZarrException("lz4 cannot compress " + in.byteSize() + " bytes");
         }
         return length;
-    }
-
-    /// Writes what liblz4 does for a run, several times as fast. After a shuffle, the high bytes of small numbers
-    /// and the low ones of rounded numbers are runs.
-    ///
-    /// The block is one literal, a match at distance 1, and the five literals with which every block must end. A
-    /// token counts 4 to 19 bytes of the match, and the bytes after its distance add up to the rest.
-    private static long encodeRun(byte value, long size, MemorySegment out) {
-        long rest = size - 1 - 5 - 19;
-        long full = rest / 255;
-        byte[] head = {0x1f, value, 1, 0};
-        byte[] tail = {(byte) (rest % 255), 0x50, value, value, value, value, value};
-        Segments.copy(MemorySegment.ofArray(head), 0, out, 0, head.length);
-        out.asSlice(head.length, full).fill((byte) 255);
-        Segments.copy(MemorySegment.ofArray(tail), 0, out, head.length + full, tail.length);
-        return head.length + full + tail.length;
     }
 
     @Override

@@ -13,8 +13,7 @@ public final class Kernels {
     private static final int COPY_BOX = 0;
     private static final int SHUFFLE = 1;
     private static final int UNSHUFFLE = 2;
-    private static final int IS_UNIFORM = 3;
-    private static final int PAIR_MEANS = 4;
+    private static final int PAIR_MEANS = 3;
 
     private static final boolean IS_ENABLED = Kernels.class.getModule().isNativeAccessEnabled();
     private static final int VECTOR = 16;
@@ -91,14 +90,6 @@ public final class Kernels {
         return true;
     }
 
-    /// Whether memory is known to hold one byte over and over.
-    public static boolean isUniform(MemorySegment bytes) {
-        return bytes.byteSize() > 0
-                && take(bytes, bytes)
-                && (int) call(bytes, MemorySegment.NULL, IS_UNIFORM, bytes.address(), bytes.byteSize(), 0, 0, 0, 0, 0)
-                        != 0;
-    }
-
     static MemorySegment boxCopier() {
         return Objects.requireNonNull(Library.FUNCTIONS)[COPY_BOX];
     }
@@ -115,7 +106,6 @@ public final class Kernels {
     }
 
     private static final class Library {
-        static final MemorySegment @Nullable [] FUNCTIONS =
-                functions("copy_box", "shuffle", "unshuffle", "is_uniform", "pair_means");
+        static final MemorySegment @Nullable [] FUNCTIONS = functions("copy_box", "shuffle", "unshuffle", "pair_means");
     }
 }

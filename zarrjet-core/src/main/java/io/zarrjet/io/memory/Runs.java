@@ -47,6 +47,36 @@ public final class Runs {
         return size;
     }
 
+    public MemorySegment memory() {
+        return memory;
+    }
+
+    /// Where the first run of the [#grid] lies in [#memory].
+    public long offset() {
+        return offset;
+    }
+
+    /// For a kernel: the bytes in a run, the number of axes, and each one's count and stride. Null for a slice that
+    /// starts elsewhere than at the first run.
+    ///
+    /// @throws IndexOutOfBoundsException unless all runs lie within the memory
+    public long @Nullable [] grid() {
+        long[] grid = new long[2 + 2 * counts.length];
+        grid[0] = runBytes;
+        grid[1] = counts.length;
+        long low = offset;
+        long high = offset + runBytes;
+        for (int axis = 0; axis < counts.length; axis++) {
+            grid[2 + 2 * axis] = counts[axis];
+            grid[3 + 2 * axis] = strides[axis];
+            long reach = Math.multiplyExact(counts[axis] - 1, strides[axis]);
+            low = Math.addExact(low, Math.min(reach, 0));
+            high = Math.addExact(high, Math.max(reach, 0));
+        }
+        Objects.checkFromToIndex(low, high, memory.byteSize());
+        return start == 0 ? grid : null;
+    }
+
     public Runs slice(long position, long length) {
         Objects.checkFromIndexSize(position, length, size);
         return new Runs(memory, offset, runBytes, counts, strides, start + position, length);

@@ -1,5 +1,6 @@
 package io.zarrjet.nd.strided;
 
+import io.zarrjet.io.memory.Layouts;
 import java.lang.foreign.MemorySegment;
 
 /// Writes a fill value, and tells whether a view holds nothing else.
@@ -18,7 +19,7 @@ public final class Fill {
             return true;
         }
         int itemSize = values.dataType().itemSize();
-        if (!equal(scalar, values, values.offset())) {
+        if (!startsWith(values, scalar)) {
             return false;
         }
         MemorySegment memory = values.memory();
@@ -40,6 +41,20 @@ public final class Fill {
                 }
             }
         } while (walk.next());
+        return true;
+    }
+
+    /// Most chunks differ at once, and so a short process need not compile the JDK's comparison.
+    private static boolean startsWith(View values, View scalar) {
+        if (values.dataType().isVariableLength()) {
+            return equal(scalar, values, values.offset());
+        }
+        for (int at = values.dataType().itemSize() - 1; at >= 0; at--) {
+            if (values.memory().get(Layouts.BYTE, values.offset() + at)
+                    != scalar.memory().get(Layouts.BYTE, scalar.offset() + at)) {
+                return false;
+            }
+        }
         return true;
     }
 

@@ -1,0 +1,109 @@
+// Writes the blocks of a Blosc frame with LZ4, straight from the rows of the caller's array. LZ4 is so fast that Java's
+// steps for each block and stream would take a fifth of the time.
+//
+// It trusts the job, which io.zarrjet.codec.blosc.BloscKernel has checked.
+
+#include "kernels.h"
+
+enum { HEADER = 16, NO_GAIN = -1 };
+
+// A shorter run of one byte is left to LZ4.
+enum { LEAST_RUN = 8 << 10 };
+
+typedef struct {
+  int64_t end; // The result.
+  int (*compress)(const uint8_t *in, uint8_t *out, int size, int capacity, int effort);
+  int64_t effort;
+  uint8_t *planes; // Room for a block.
+  int64_t size, block_size, plane_count, streams;
+  int64_t run, rank; // The chunk lies in a grid of runs, each of whole elements.
+  struct {
+    int64_t count, stride;
+  } axes[];
+} job;
+
+INLINE void put_number(uint8_t *at, int32_t value) {
+  memcpy(at, &value, sizeof value);
+}
+
+// Moves `rows` rows of `count` elements to the planes, which are `plane_size` apart.
+static void split_rows(const uint8_t *in, int64_t stride, int64_t rows, int64_t count, uint8_t *planes, int64_t plane_size,
+                       int64_t plane_count) {
+  if (plane_count > 1 && count >= VECTOR) {
+    shuffle_to_planes(in, stride, rows, count, planes, plane_size, plane_count);
+    return;
+  }
+  for (; rows > 0; rows--, in += stride, planes += count) {
+    if (plane_count == 1) {
+      memcpy(planes, in, count);
+    } else {
+      for (int64_t at = 0; at < count * plane_count; at++) planes[at % plane_count * plane_size + at / plane_count] = in[at];
+    }
+  }
+}
+
+// Returns the chunk's bytes from `start` on as they are to be compressed.
+static const uint8_t *gather(const job *j, const uint8_t *in, int64_t start, int64_t size) {
+  if (j->rank == 0 && j->plane_count == 1) return in + start;
+  for (int64_t done = 0, rows, length; done < size; done += rows * length) {
+    int64_t run = (start + done) / j->run, at = (start + done) % j->run, stride = 0;
+    length = j->run - at < size - done ? j->run - at : size - done;
+    rows = 1;
+    if (length == j->run && j->rank > 0) {
+      int64_t count = j->axes[j->rank - 1].count, wanted = (size - done) / length;
+      rows = count - run % count < wanted ? count - run % count : wanted;
+      stride = j->axes[j->rank - 1].stride;
+    }
+    for (int64_t i = j->rank - 1; i >= 0; run /= j->axes[i--].count) at += run % j->axes[i].count * j->axes[i].stride;
+    split_rows(in + at, stride, rows, length / j->plane_count, j->planes + done / j->plane_count, size / j->plane_count,
+               j->plane_count);
+  }
+  return j->planes;
+}
+
+// Writes what liblz4 does for a run, several times as fast, or returns 0 if there is no room. After a shuffle, the high bytes
+// of small numbers and the low ones of rounded numbers are runs.
+//
+// It is one literal, a match at distance 1, and the five literals with which LZ4 must end. A token counts 4 to 19 bytes of the
+// match, and the bytes after its distance add up to the rest.
+static int64_t write_run(uint8_t value, int64_t size, uint8_t *out, int64_t room) {
+  int64_t rest = size - 1 - 5 - 19, full = rest / 255;
+  uint8_t head[] = {0x1f, value, 1, 0}, tail[] = {rest % 255, 0x50, value, value, value, value, value};
+  int64_t length = sizeof head + full + sizeof tail;
+  if (length > room) return 0;
+  memcpy(out, head, sizeof head);
+  memset(out + sizeof head, 255, full);
+  memcpy(out + sizeof head + full, tail, sizeof tail);
+  return length;
+}
+
+// Returns the stream's length, which is `size` if it is stored as it is.
+static int64_t write_stream(const job *j, const uint8_t *in, int64_t size, uint8_t *out, int64_t room) {
+  int is_run = size >= LEAST_RUN && memcmp(in, in + 1, size - 1) == 0;
+  int64_t length = is_run ? write_run(*in, size, out, room) : j->compress(in, out, size, room, j->effort);
+  if (length > 0 && length < size) return length;
+  if (size > room) return NO_GAIN;
+  memcpy(out, in, size);
+  return size;
+}
+
+// The frame has room for a header and a plain copy. It is given all but the header, or the job ends in NO_GAIN.
+void write_blosc(const uint8_t *in, uint8_t *frame, job *const *words) {
+  job *j = words[0];
+  int64_t blocks = (j->size + j->block_size - 1) / j->block_size, at = HEADER + 4 * blocks, limit = HEADER + j->size;
+  j->end = NO_GAIN;
+  for (int64_t block = 0, start = 0; block < blocks; block++, start += j->block_size) {
+    if (at > limit) return;
+    put_number(frame + HEADER + 4 * block, at);
+    int64_t size = j->size - start < j->block_size ? j->size - start : j->block_size;
+    int64_t each = size == j->block_size ? size / j->streams : size;
+    const uint8_t *bytes = gather(j, in, start, size);
+    for (int64_t from = 0; from < size; from += each) {
+      int64_t length = at + 4 < limit ? write_stream(j, bytes + from, each, frame + at + 4, limit - at - 4) : NO_GAIN;
+      if (length == NO_GAIN) return;
+      put_number(frame + at, length);
+      at += 4 + length;
+    }
+  }
+  j->end = at;
+}
