@@ -20,6 +20,9 @@ import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.CodeModel;
 import java.lang.classfile.MethodTransform;
 import java.lang.classfile.TypeKind;
+import java.lang.classfile.attribute.EnclosingMethodAttribute;
+import java.lang.classfile.attribute.InnerClassInfo;
+import java.lang.classfile.attribute.InnerClassesAttribute;
 import java.lang.classfile.attribute.NestHostAttribute;
 import java.lang.classfile.attribute.NestMembersAttribute;
 import java.lang.classfile.constantpool.ClassEntry;
@@ -33,6 +36,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -41,8 +45,8 @@ import java.util.stream.Stream;
 /// The JVM otherwise makes that class when the lambda is first reached, and a few method handles for it, in every
 /// process. Loading a class takes a fraction of that time.
 ///
-/// A lambda that is serializable, or whose values must be boxed or widened on their way, is left to the JVM. A second run
-/// changes nothing.
+/// A lambda that is serializable, or whose values must be boxed or widened on their way, is left to the JVM.
+/// A second run changes nothing, so a change here shows only after a clean build.
 final class CompileLambdas {
     /// A static call takes and leaves what the dynamic one did, so javac's stack maps stay true and are kept.
     private static final ClassFile FORMAT = ClassFile.of(ClassFile.StackMapsOption.DROP_STACK_MAPS);
@@ -61,22 +65,35 @@ final class CompileLambdas {
 
     public static void main(String[] args) throws IOException {
         CompileLambdas compiler = new CompileLambdas(Path.of(args[0]));
+        Path unfinished = compiler.folder.resolveSibling("lambdas.unfinished");
+        if (Files.exists(unfinished)) {
+            System.err.println("zarrjet: an earlier build was stopped while it changed classes; run './build clean'");
+            System.exit(1);
+        }
+        Files.createFile(unfinished);
+        compiler.compileAll();
+        Files.delete(unfinished);
+    }
+
+    private void compileAll() throws IOException {
         List<Path> files;
-        try (Stream<Path> all = Files.walk(compiler.folder)) {
-            files = all.filter(file -> file.toString().endsWith(".class")).sorted().toList();
+        try (Stream<Path> all = Files.walk(folder)) {
+            files = all.filter(file -> file.toString().endsWith(".class"))
+                    .sorted()
+                    .toList();
         }
         for (Path file : files) {
-            if (compiler.isLeftOver(file)) {
+            if (isLeftOver(file)) {
                 Files.delete(file);
             }
         }
         for (Path file : files) {
             if (!isOfLambda(file)) {
-                compiler.compile(FORMAT.parse(file));
+                compile(FORMAT.parse(file));
             }
         }
-        for (ClassDesc host : compiler.nests.keySet()) {
-            compiler.admitMembers(host);
+        for (ClassDesc host : nests.keySet()) {
+            admitMembers(host);
         }
     }
 
@@ -91,7 +108,8 @@ final class CompileLambdas {
         }
         ClassModel lambda = FORMAT.parse(file);
         Path host = fileOf(hostOf(lambda));
-        return !Files.exists(host) || !membersOf(FORMAT.parse(host)).contains(lambda.thisClass().asSymbol());
+        return !Files.exists(host)
+                || !membersOf(FORMAT.parse(host)).contains(lambda.thisClass().asSymbol());
     }
 
     private static ClassDesc hostOf(ClassModel member) {
@@ -159,7 +177,8 @@ final class CompileLambdas {
     ///     `LambdaMetafactory.metafactory`.
     private record Lambda(ClassDesc type, InvokeDynamicInstruction site) {
         static boolean suits(InvokeDynamicInstruction site) {
-            return site.bootstrapMethod().methodName().equals("metafactory") && new Lambda(CD_Object, site).needsOnlyCasts();
+            return site.bootstrapMethod().methodName().equals("metafactory")
+                    && new Lambda(CD_Object, site).needsOnlyCasts();
         }
 
         /// The interface's method, as it is declared.
@@ -181,7 +200,8 @@ final class CompileLambdas {
         }
 
         private boolean needsOnlyCasts() {
-            MethodTypeDesc given = erased().insertParameterTypes(0, site.typeSymbol().parameterArray());
+            MethodTypeDesc given =
+                    erased().insertParameterTypes(0, site.typeSymbol().parameterArray());
             MethodTypeDesc taken = body().invocationType();
             return body().kind() != DirectMethodHandleDesc.Kind.SPECIAL
                     && body().kind() != DirectMethodHandleDesc.Kind.INTERFACE_SPECIAL
@@ -199,6 +219,9 @@ final class CompileLambdas {
                     .withFlags(ACC_FINAL | ACC_SUPER | ACC_SYNTHETIC)
                     .withInterfaceSymbols(site.typeSymbol().returnType())
                     .with(NestHostAttribute.of(host))
+                    .with(EnclosingMethodAttribute.of(owner.thisClass(), Optional.empty()))
+                    .with(InnerClassesAttribute.of(
+                            InnerClassInfo.of(type, Optional.empty(), Optional.empty(), ACC_FINAL | ACC_SYNTHETIC)))
                     .withMethodBody(INIT_NAME, constructor(), ACC_PRIVATE, this::construct)
                     .withMethodBody(site.name().stringValue(), erased(), ACC_PUBLIC, this::callBody);
             for (int i = 0; i < captured().size(); i++) {
@@ -206,14 +229,19 @@ final class CompileLambdas {
             }
             if (captured().isEmpty()) {
                 builder.withField(INSTANCE, type, ACC_PRIVATE | ACC_STATIC | ACC_FINAL)
-                        .withMethodBody(CLASS_INIT_NAME, MTD_void, ACC_STATIC, code -> create(code)
-                                .putstatic(type, INSTANCE, type)
-                                .return_());
+                        .withMethodBody(
+                                CLASS_INIT_NAME,
+                                MTD_void,
+                                ACC_STATIC,
+                                code -> create(code)
+                                        .putstatic(type, INSTANCE, type)
+                                        .return_());
             }
-            builder.withMethodBody(FACTORY, site.typeSymbol(), ACC_STATIC, code -> (captured().isEmpty()
-                            ? code.getstatic(type, INSTANCE, type)
-                            : create(code))
-                    .areturn());
+            builder.withMethodBody(
+                    FACTORY,
+                    site.typeSymbol(),
+                    ACC_STATIC,
+                    code -> (captured().isEmpty() ? code.getstatic(type, INSTANCE, type) : create(code)).areturn());
         }
 
         private static String field(int number) {

@@ -1,18 +1,16 @@
 // Writes the blocks of a Blosc frame with LZ4, straight from the rows of the caller's array. LZ4 is so fast that Java's
-// steps for each block and stream would take a fifth of the time.
+// steps for each block and stream would count.
 //
 // It trusts the job, which io.zarrjet.codec.blosc.BloscKernel has checked.
 
 #include "kernels.h"
+#include "lz4_encode.h"
 
 enum { HEADER = 16, NO_GAIN = -1 };
 
-// A shorter run of one byte is left to LZ4.
-enum { LEAST_RUN = 8 << 10 };
-
 typedef struct {
   int64_t end; // The result.
-  int (*compress)(const uint8_t *in, uint8_t *out, int size, int capacity, int effort);
+  lz4_encoder *compress;
   int64_t effort;
   uint8_t *planes; // Room for a block.
   int64_t size, block_size, plane_count, streams;
@@ -61,26 +59,9 @@ static const uint8_t *gather(const job *j, const uint8_t *in, int64_t start, int
   return j->planes;
 }
 
-// Writes what liblz4 does for a run, several times as fast, or returns 0 if there is no room. After a shuffle, the high bytes
-// of small numbers and the low ones of rounded numbers are runs.
-//
-// It is one literal, a match at distance 1, and the five literals with which LZ4 must end. A token counts 4 to 19 bytes of the
-// match, and the bytes after its distance add up to the rest.
-static int64_t write_run(uint8_t value, int64_t size, uint8_t *out, int64_t room) {
-  int64_t rest = size - 1 - 5 - 19, full = rest / 255;
-  uint8_t head[] = {0x1f, value, 1, 0}, tail[] = {rest % 255, 0x50, value, value, value, value, value};
-  int64_t length = sizeof head + full + sizeof tail;
-  if (length > room) return 0;
-  memcpy(out, head, sizeof head);
-  memset(out + sizeof head, 255, full);
-  memcpy(out + sizeof head + full, tail, sizeof tail);
-  return length;
-}
-
 // Returns the stream's length, which is `size` if it is stored as it is.
 static int64_t write_stream(const job *j, const uint8_t *in, int64_t size, uint8_t *out, int64_t room) {
-  int is_run = size >= LEAST_RUN && memcmp(in, in + 1, size - 1) == 0;
-  int64_t length = is_run ? write_run(*in, size, out, room) : j->compress(in, out, size, room, j->effort);
+  int64_t length = write_lz4(in, out, size, room, j->effort, j->compress);
   if (length > 0 && length < size) return length;
   if (size > room) return NO_GAIN;
   memcpy(out, in, size);

@@ -47,13 +47,3 @@ CHECK(rows_become_the_streams_of_a_frame, 300) {
   }
   EXPECT(at > HEADER + size ? job[0] == NO_GAIN : job[0] == at && !memcmp(frame + HEADER, wanted + HEADER, at - HEADER));
 }
-
-CHECK(a_run_of_one_byte_needs_no_compressor, 20) {
-  int64_t size = between(8 << 10, 20 << 10), words[] = {0, 0, EFFORT, 0, size, size, 1, 1, size, 0}, *job = words;
-  uint8_t *in = random_bytes(size), *frame = random_bytes(HEADER + size);
-  memset(in, *in, size);
-  CALL(write_blosc, in, frame, &job);
-  int64_t counted = 1 + 19 + 5;
-  for (int64_t at = HEADER + 8 + 4; at < job[0] - 6; at++) counted += frame[at];
-  EXPECT(counted == size && frame[job[0] - 1] == *in);
-}

@@ -55,37 +55,39 @@ public final class DiskWaits implements AutoCloseable {
     }
 
     /// Adds a job that syncs so many bytes. It runs by the end of [#close] at the latest. Where it finds neither a
-    /// place nor a thread, the caller runs a job. So nobody waits for another call's jobs.
+    /// place nor a thread, the caller runs it. So nobody waits for another call's jobs.
     public void add(Runnable task, long bytes) {
-        int places = (int) Math.min(1 + bytes / PLACE_BYTES, BATCH_PLACES);
-        boolean placed = places < BATCH_PLACES && PLACES.tryAcquire(places);
-        synchronized (waiting) {
-            waiting.add(new Job(task, placed ? places : 0));
-            gathered++;
-            gatheredPlaces += places;
-            if (placed && gatheredPlaces < BATCH_PLACES) {
-                return;
+        long places = 1 + bytes / PLACE_BYTES;
+        if (places >= BATCH_PLACES || !PLACES.tryAcquire((int) places)) {
+            startBatch();
+            if (!recruit(task)) {
+                run(task);
             }
-        }
-        if (!startBatch() && !placed) {
-            runNext(false);
+        } else if (gather(new Job(task, (int) places))) {
+            startBatch();
         }
     }
 
-    /// Returns whether each of its jobs has found a thread.
-    private boolean startBatch() {
+    /// Returns whether the batch is full.
+    private boolean gather(Job job) {
+        synchronized (waiting) {
+            waiting.add(job);
+            gathered++;
+            gatheredPlaces += job.places();
+            return gatheredPlaces >= BATCH_PLACES;
+        }
+    }
+
+    private void startBatch() {
         int lacking;
         synchronized (waiting) {
             lacking = gathered;
             gathered = 0;
             gatheredPlaces = 0;
         }
-        while (lacking > 0 && recruit()) {
+        while (lacking > 0 && (recruit(null) || (!hasTakers() && runNext(false)))) {
             lacking--;
         }
-        boolean served = lacking == 0;
-        while (!served && !hasTakers() && !recruit() && runNext(false)) {}
-        return served;
     }
 
     private boolean hasTakers() {
@@ -94,12 +96,13 @@ public final class DiskWaits implements AutoCloseable {
         }
     }
 
-    private boolean recruit() {
+    /// @param first a job for the new thread, ahead of those that wait
+    private boolean recruit(@Nullable Runnable first) {
         if (SLOTS.tryAcquire()) {
             try {
                 // Under the lock, so that the thread is counted before it can end.
                 synchronized (waiting) {
-                    THREADS.execute(this::runInBackground);
+                    THREADS.execute(() -> runInBackground(first));
                     takers++;
                 }
                 started.incrementAndGet();
@@ -111,9 +114,12 @@ public final class DiskWaits implements AutoCloseable {
         return false;
     }
 
-    private void runInBackground() {
+    private void runInBackground(@Nullable Runnable first) {
         try {
             control.enter();
+            if (first != null) {
+                run(first);
+            }
             while (runNext(true)) {}
         } finally {
             control.leave();
@@ -133,12 +139,16 @@ public final class DiskWaits implements AutoCloseable {
             job = waiting.remove();
         }
         PLACES.release(job.places());
+        run(job.task());
+        return true;
+    }
+
+    private void run(Runnable task) {
         try {
-            job.task().run();
+            task.run();
         } catch (Throwable e) {
             failure.compareAndSet(null, e);
         }
-        return true;
     }
 
     /// Throws the first failure of a job, if there has been one.
@@ -155,7 +165,7 @@ public final class DiskWaits implements AutoCloseable {
     /// Waits for all jobs, which no thread may be adding just now.
     @Override
     public void close() {
-        var _ = startBatch();
+        startBatch();
         while (runNext(false)) {}
         ended.acquireUninterruptibly(started.getAndSet(0));
     }

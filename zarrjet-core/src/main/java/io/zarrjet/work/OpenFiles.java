@@ -11,9 +11,7 @@ public final class OpenFiles {
     private static final String ROW = "Max open files";
     private static final int USUAL_LIMIT = 1024;
 
-    /// An eighth of the files that the process may open, from 8 to 1,024. The rest is for sockets, reads and the
-    /// program
-    /// itself.
+    /// An eighth of the process's limit, from 8 to 1,024. The rest is for sockets, reads and the program itself.
     public static final int SHARE = Math.clamp((Platform.isLinux() ? limit() : USUAL_LIMIT) / 8, 8, 1024);
 
     private OpenFiles() {}

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -51,6 +54,30 @@ class DiskWaitsTest {
             calls.forEach(DiskWaits::finish);
             assertThat(done.drainPermits()).isEqualTo(DiskWaits.MAX_PLACES);
         }
+    }
+
+    @Test
+    void slowJobsFromManyThreadsDoNotPileUp() {
+        int adders = 40;
+        AtomicInteger open = new AtomicInteger();
+        AtomicInteger peak = new AtomicInteger();
+        try (DiskWaits waits = newCall();
+                ExecutorService pool = Executors.newFixedThreadPool(adders)) {
+            for (int job = 0; job < 4000; job++) {
+                pool.execute(() -> {
+                    peak.accumulateAndGet(open.incrementAndGet(), Math::max);
+                    waits.add(
+                            () -> {
+                                LockSupport.parkNanos(2_000_000);
+                                open.decrementAndGet();
+                            },
+                            1);
+                });
+            }
+        }
+        assertThat(open).hasValue(0);
+        assertThat(peak)
+                .hasValueBetween(DiskWaits.BATCH_PLACES, DiskWaits.MAX_PLACES + DiskWaits.MAX_JOBS + 2 * adders);
     }
 
     /// A job that never ran would leave its file open.

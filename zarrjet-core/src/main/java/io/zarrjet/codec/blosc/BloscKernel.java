@@ -31,7 +31,7 @@ final class BloscKernel {
                 || grid == null
                 || (grid[0] | in.size()) % planes != 0
                 || header.blockSize() % header.typeSize() != 0
-                || lz4.encoderAddress() == 0
+                || lz4.fastEncoderAddress() == 0
                 || !Kernels.areReady()) {
             return DECLINED;
         }
@@ -42,7 +42,7 @@ final class BloscKernel {
             // In the order of C's `job`, which starts with the result.
             long[] head = {
                 DECLINED,
-                lz4.encoderAddress(),
+                lz4.fastEncoderAddress(),
                 lz4.effort(),
                 memory.address(),
                 in.size(),

@@ -9,7 +9,9 @@ import io.zarrjet.io.CorruptDataException;
 import io.zarrjet.io.UnsupportedFeatureException;
 import io.zarrjet.io.ZarrException;
 import io.zarrjet.io.memory.Downcall;
+import io.zarrjet.io.memory.Kernels;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// A bare LZ4 block, through liblz4 where it loads.
@@ -46,10 +48,11 @@ public final class Lz4Block implements PrefixCodec {
         return new Lz4Block(ENCODE_HIGH, level);
     }
 
-    /// Of liblz4's function, which takes the [#effort] last. It is 0 without liblz4.
-    public long encoderAddress() {
+    /// Of liblz4's fast encoder, which takes the [#effort] last. It is 0 without liblz4, and for the other encoder,
+    /// which is too slow to be called while a Java array is held in place.
+    public long fastEncoderAddress() {
         MemorySegment[] functions = Library.FUNCTIONS;
-        return functions == null ? 0 : functions[encoder].address();
+        return functions == null || encoder != ENCODE_FAST ? 0 : functions[encoder].address();
     }
 
     public int effort() {
@@ -79,11 +82,30 @@ public final class Lz4Block implements PrefixCodec {
             throw new IllegalArgumentException("too little room to compress " + in.byteSize() + " bytes");
         }
         MemorySegment[] functions = Library.FUNCTIONS;
-        int length = functions == null ? InJava.encode(in, out) : call(functions[encoder], in, out, effort);
+        int length = functions == null ? InJava.encode(in, out) : encodeInC(functions[encoder], in, out);
         if (length <= 0) {
             throw new ZarrException("lz4 cannot compress " + in.byteSize() + " bytes");
         }
         return length;
+    }
+
+    /// Our kernel has a shortcut for runs, and passes all else on.
+    private int encodeInC(MemorySegment function, MemorySegment in, MemorySegment out) {
+        if (!Kernels.take(in, out)) {
+            return call(function, in, out, effort);
+        }
+        long room = Math.min(out.byteSize(), Integer.MAX_VALUE);
+        return (int) Downcall.invoke(
+                in,
+                out,
+                Kernel.ENCODE,
+                in.address(),
+                out.address(),
+                in.byteSize(),
+                room,
+                effort,
+                function.address(),
+                0);
     }
 
     @Override
@@ -119,6 +141,10 @@ public final class Lz4Block implements PrefixCodec {
     private static final class Library {
         static final MemorySegment @Nullable [] FUNCTIONS = Aircompressor.functions(
                 "lz4", "LZ4_decompress_safe", "LZ4_compress_fast", "LZ4_compress_HC", "LZ4_decompress_safe_partial");
+    }
+
+    private static final class Kernel {
+        static final MemorySegment ENCODE = Objects.requireNonNull(Kernels.functions("lz4_encode"))[0];
     }
 
     private static final class InJava {

@@ -53,13 +53,14 @@ class BloscKernelTest {
                 long end = BloscKernel.writeBlocks(header, Lz4Block.fast(1), values, frame.segment());
                 assertThat(end)
                         .isBetween(item == 3 ? BloscKernel.DECLINED : 200, item == 3 ? BloscKernel.DECLINED : 300);
+                assertThat(BloscKernel.writeBlocks(header, Lz4Block.high(5), values, frame.segment()))
+                        .isEqualTo(BloscKernel.DECLINED);
             }
         }
     }
 
     private BlockCodec codec(int item) {
         CodecSpec spec = CodecSpec.of("blosc")
-                .with("cname", random.nextInt(5) == 0 ? "lz4hc" : "lz4")
                 .with("clevel", random.nextInt(1, 10))
                 .with("shuffle", random.nextInt(2))
                 .with("blocksize", random.nextBoolean() ? 0 : random.nextInt(128, 40_000));
