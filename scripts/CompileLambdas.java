@@ -151,7 +151,10 @@ final class CompileLambdas {
             if (element instanceof InvokeDynamicInstruction site && Lambda.suits(site)) {
                 String name = owner.thisClass().asInternalName() + "$Lambda" + lambdas.size();
                 lambdas.add(new Lambda(ClassDesc.ofInternalName(name), site));
-                code.invokestatic(lambdas.getLast().type(), FACTORY, site.typeSymbol());
+                // As long as before, since the offsets in type annotations are copied as they are.
+                code.invokestatic(lambdas.getLast().type(), FACTORY, site.typeSymbol())
+                        .nop()
+                        .nop();
             } else {
                 code.with(element);
             }
