@@ -1,12 +1,12 @@
-// Writes the blocks of a Blosc frame with LZ4, straight from the rows of the caller's array. LZ4 is so fast that Java's
-// steps for each block and stream would count.
+// Writes the blocks of a Blosc frame with LZ4, straight from the rows of the caller's array, padded as need be.
+// LZ4 is so fast that Java's steps for each block and stream would count.
 //
 // It trusts the job, which io.zarrjet.codec.blosc.BloscKernel has checked.
 
 #include "kernels.h"
 #include "lz4_encode.h"
 
-enum { HEADER = 16, NO_GAIN = -1 };
+enum { HEADER = 16, MOST_PLANES = 16, NO_GAIN = -1 };
 
 typedef struct {
   int64_t end; // The result.
@@ -14,9 +14,11 @@ typedef struct {
   int64_t effort;
   uint8_t *planes; // Room for a block.
   int64_t size, block_size, plane_count, streams;
-  int64_t run, rank; // The chunk lies in a grid of runs, each of whole elements.
+  uint8_t padding[MOST_PLANES]; // Its byte in each plane.
+  // The chunk is a grid of runs, each of whole elements. Only the first `given` bytes or steps lie in memory.
+  int64_t run, given, rank;
   struct {
-    int64_t count, stride;
+    int64_t count, given, stride;
   } axes[];
 } job;
 
@@ -40,21 +42,33 @@ static void split_rows(const uint8_t *in, int64_t stride, int64_t rows, int64_t 
   }
 }
 
+INLINE int64_t least(int64_t a, int64_t b) {
+  return a < b ? a : b;
+}
+
 // Returns the chunk's bytes from `start` on as they are to be compressed.
 static const uint8_t *gather(const job *j, const uint8_t *in, int64_t start, int64_t size) {
-  if (j->rank == 0 && j->plane_count == 1) return in + start;
+  if (j->rank == 0 && j->plane_count == 1 && start + size <= j->given) return in + start;
+  int64_t plane_size = size / j->plane_count;
   for (int64_t done = 0, rows, length; done < size; done += rows * length) {
     int64_t run = (start + done) / j->run, at = (start + done) % j->run, stride = 0;
-    length = j->run - at < size - done ? j->run - at : size - done;
+    length = least(j->run - at, size - done);
+    int64_t given = at < j->given ? least(j->given - at, length) : 0;
     rows = 1;
-    if (length == j->run && j->rank > 0) {
-      int64_t count = j->axes[j->rank - 1].count, wanted = (size - done) / length;
-      rows = count - run % count < wanted ? count - run % count : wanted;
-      stride = j->axes[j->rank - 1].stride;
+    for (int64_t i = j->rank - 1; i >= 0; run /= j->axes[i--].count) {
+      int64_t index = run % j->axes[i].count, end = index < j->axes[i].given ? j->axes[i].given : j->axes[i].count;
+      if (index >= j->axes[i].given) given = 0;
+      at += index * j->axes[i].stride;
+      if (i < j->rank - 1) continue;
+      stride = j->axes[i].stride;
+      if (length == j->run) rows = least(end - index, (size - done) / length);
     }
-    for (int64_t i = j->rank - 1; i >= 0; run /= j->axes[i--].count) at += run % j->axes[i].count * j->axes[i].stride;
-    split_rows(in + at, stride, rows, length / j->plane_count, j->planes + done / j->plane_count, size / j->plane_count,
-               j->plane_count);
+    if (given > 0 && given < length) rows = 1;
+    uint8_t *planes = j->planes + done / j->plane_count;
+    if (given > 0) split_rows(in + at, stride, rows, given / j->plane_count, planes, plane_size, j->plane_count);
+    for (int64_t i = 0; given < length && i < j->plane_count; i++) {
+      memset(planes + i * plane_size + given / j->plane_count, j->padding[i], (rows * length - given) / j->plane_count);
+    }
   }
   return j->planes;
 }

@@ -3,7 +3,7 @@
 
 #include "check.h"
 
-enum { HEADER = 16, RANK = 2, NO_GAIN = -1, EFFORT = 7 };
+enum { HEADER = 16, RANK = 2, PADDING = 8, NO_GAIN = -1, EFFORT = 7 };
 
 // Takes bytes whose second half is zero, and keeps the first half.
 static int halve(const uint8_t *in, uint8_t *out, int size, int capacity, int effort) {
@@ -25,11 +25,24 @@ CHECK(rows_become_the_streams_of_a_frame, 300) {
   int64_t run = item * between(1, 90), rows = between(1, 6), layers = between(1, 3), size = run * rows * layers;
   int64_t stride = run + between(0, 9), layer_stride = rows * stride + between(0, 9), zeros = between(0, 3) ? size : between(0, size);
   int64_t block = item * between(size / item / 4 + 1, size / item), blocks = (size + block - 1) / block;
-  uint8_t *in = random_bytes((layers - 1) * layer_stride + (rows - 1) * stride + run), *chunk = random_bytes(size);
+  int is_padded = between(0, 1);
+  int64_t given[] = {between(is_padded ? 1 : layers, layers), between(is_padded ? 1 : rows, rows),
+                     item * between(is_padded ? 1 : run / item, run / item)};
+  uint8_t *in = random_bytes((given[0] - 1) * layer_stride + (given[1] - 1) * stride + given[2]);
+  uint8_t *chunk = random_bytes(size), *padding = random_bytes(16);
   memset(chunk + size - zeros + zeros / 8, 0, zeros - zeros / 8);
-  for (int64_t row = 0; row < rows * layers; row++) memcpy(in + row / rows * layer_stride + row % rows * stride, chunk + row * run, run);
-  int64_t words[] = {0, (intptr_t)halve, EFFORT, (intptr_t)random_bytes(block), size, block, planes, streams,
-                     run, RANK, layers, layer_stride, rows, stride};
+  if (between(0, 1)) memset(padding, 0, 16);
+  for (int64_t at = 0; at < size; at++) {
+    int64_t layer = at / run / rows, row = at / run % rows;
+    if (layer < given[0] && row < given[1] && at % run < given[2]) {
+      in[layer * layer_stride + row * stride + at % run] = chunk[at];
+    } else {
+      chunk[at] = padding[at % planes];
+    }
+  }
+  int64_t words[] = {0, (intptr_t)halve, EFFORT, (intptr_t)random_bytes(block), size, block, planes, streams, 0, 0,
+                     run, given[2], RANK, layers, given[0], layer_stride, rows, given[1], stride};
+  memcpy(words + PADDING, padding, 16);
   int64_t *job = copy_of(words, sizeof words), at = HEADER + 4 * blocks;
   uint8_t *frame = random_bytes(HEADER + size);
   CALL(write_blosc, in, frame, &job);

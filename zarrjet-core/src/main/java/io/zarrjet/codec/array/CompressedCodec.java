@@ -9,6 +9,7 @@ import io.zarrjet.codec.chunk.Sink;
 import io.zarrjet.codec.contract.BlockCodec;
 import io.zarrjet.codec.contract.Checksum;
 import io.zarrjet.codec.contract.KernelCodec;
+import io.zarrjet.codec.contract.Padding;
 import io.zarrjet.io.ByteRange;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.memory.Runs;
@@ -18,6 +19,7 @@ import io.zarrjet.nd.strided.Offsets;
 import io.zarrjet.nd.strided.View;
 import io.zarrjet.work.Work;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// The `bytes` codec and the compressors or checksums after it. It decodes straight into the caller's memory where
@@ -193,6 +195,33 @@ public final class CompressedCodec extends WholeChunkCodec {
             }
             pipeline.encode(run, out, work);
         }
+        return true;
+    }
+
+    @Override
+    boolean encodeCorner(View values, Sink out, Work work) {
+        int last = values.rank() - 1;
+        int itemSize = layout.type().itemSize();
+        if (swap != null
+                || pipeline.codecs().size() != 1
+                || !(pipeline.codecs().getFirst() instanceof BlockCodec codec)
+                || values.strides()[last] != itemSize
+                || layout.shape()[last] * itemSize < MIN_RUN) {
+            return false;
+        }
+        Runs rows = Runs.of(
+                values.memory(),
+                values.offset(),
+                values.extents()[last] * itemSize,
+                Arrays.copyOf(values.extents(), last),
+                Arrays.copyOf(values.strides(), last));
+        Padding padding = new Padding(layout.shape(), layout.fill().toByteArray());
+        long length = codec.encodePadded(rows, padding, layout.byteSize(), out.reserve(maxEncodedSize()));
+        if (length == BlockCodec.DECLINED) {
+            return false;
+        }
+        out.advance(length);
+        work.counters().countCopy(rows.size());
         return true;
     }
 

@@ -16,6 +16,7 @@ import io.zarrjet.nd.strided.Fill;
 import io.zarrjet.nd.strided.View;
 import io.zarrjet.work.Work;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// A codec that encodes a chunk as a whole. It pads edge chunks, merges partial writes and leaves out empty chunks.
@@ -32,6 +33,12 @@ abstract class WholeChunkCodec implements ChunkCodec {
     /// @return false if a later codec leaves the chunk out
     abstract boolean encodeWhole(View values, boolean disposable, Sink out, Work work);
 
+    /// Encodes a chunk that has values in its first corner and is otherwise fill, if that needs no padded copy. Returns
+    /// false if it has written nothing.
+    boolean encodeCorner(View values, Sink out, Work work) {
+        return false;
+    }
+
     @Override
     public final ChunkLayout layout() {
         return layout;
@@ -47,6 +54,9 @@ abstract class WholeChunkCodec implements ChunkCodec {
             }
             if (box.covers(layout.shape())) {
                 return encodeWhole(box.view(), false, out, work);
+            }
+            if (Arrays.equals(box.start(), new long[bounds.length]) && encodeCorner(box.view(), out, work)) {
+                return true;
             }
             checkEmpty = false;
         }

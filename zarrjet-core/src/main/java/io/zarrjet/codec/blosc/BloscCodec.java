@@ -6,6 +6,7 @@ import io.zarrjet.codec.compress.ZstdCodec;
 import io.zarrjet.codec.contract.BlockCodec;
 import io.zarrjet.codec.contract.CodecConfiguration;
 import io.zarrjet.codec.contract.KernelCodec;
+import io.zarrjet.codec.contract.Padding;
 import io.zarrjet.codec.shuffle.Shuffles;
 import io.zarrjet.io.ByteSource;
 import io.zarrjet.io.UnsupportedFeatureException;
@@ -122,9 +123,7 @@ public final class BloscCodec implements BlockCodec, KernelCodec {
         MemorySegment frame = out.asSlice(0, maxEncodedSize(in.size()));
         int size = (int) in.size();
         int blockSize = blockSize(size);
-        int flags = shuffle
-                | (splits(blockSize) ? 0 : BloscHeader.NOT_SPLIT)
-                | compressor.format << BloscHeader.FORMAT_SHIFT;
+        int flags = flags(blockSize);
         long end = level == 0 || size < BloscHeader.MIN_STREAM
                 ? NO_GAIN
                 : encodeBlocks(new BloscHeader(flags, typeSize, size, blockSize, 0), in, frame);
@@ -135,6 +134,28 @@ public final class BloscCodec implements BlockCodec, KernelCodec {
         }
         new BloscHeader(flags, typeSize, size, blockSize, (int) end).write(frame);
         return end;
+    }
+
+    @Override
+    public long encodePadded(Runs rows, Padding padding, long size, MemorySegment out) {
+        if (level == 0 || size < BloscHeader.MIN_STREAM) {
+            return DECLINED;
+        }
+        MemorySegment frame = out.asSlice(0, maxEncodedSize(size));
+        int blockSize = blockSize((int) size);
+        BloscHeader header = new BloscHeader(flags(blockSize), typeSize, (int) size, blockSize, 0);
+        long end = BloscKernel.writeBlocks(header, compressor.at(level), rows, padding, frame);
+        if (end == DECLINED || end == NO_GAIN) {
+            return DECLINED;
+        }
+        new BloscHeader(header.flags(), typeSize, (int) size, blockSize, (int) end).write(frame);
+        return end;
+    }
+
+    private int flags(int blockSize) {
+        return shuffle
+                | (splits(blockSize) ? 0 : BloscHeader.NOT_SPLIT)
+                | compressor.format << BloscHeader.FORMAT_SHIFT;
     }
 
     private boolean splits(int blockSize) {
@@ -158,8 +179,8 @@ public final class BloscCodec implements BlockCodec, KernelCodec {
     /// Returns where the frame ends, or [#NO_GAIN] if it would be larger than a plain copy.
     private long encodeBlocks(BloscHeader header, Runs in, MemorySegment frame) {
         Codec codec = compressor.at(level);
-        long end = BloscKernel.writeBlocks(header, codec, in, frame);
-        if (end != BloscKernel.DECLINED) {
+        long end = BloscKernel.writeBlocks(header, codec, in, null, frame);
+        if (end != DECLINED) {
             return end;
         }
         long at = BloscHeader.offsetAt(header.blockCount());

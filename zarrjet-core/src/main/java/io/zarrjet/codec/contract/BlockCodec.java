@@ -10,8 +10,14 @@ import java.lang.foreign.MemorySegment;
 /// A partial read then decodes only the blocks that it needs. A whole chunk needs no buffer: each block goes
 /// straight to or from the rows of the caller's array.
 public interface BlockCodec extends Codec {
+    /// From [#encodePadded]: the caller must pad the chunk itself.
+    long DECLINED = 0;
+
     /// As [#encode(MemorySegment, MemorySegment)], from memory of any kind.
     long encode(Runs in, MemorySegment out);
+
+    /// As [#encode(Runs, MemorySegment)], for a chunk of `size` bytes. Each of its given rows is a run.
+    long encodePadded(Runs rows, Padding padding, long size, MemorySegment out);
 
     @Override
     default long encode(MemorySegment in, MemorySegment out) {

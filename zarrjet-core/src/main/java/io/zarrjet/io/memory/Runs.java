@@ -1,6 +1,7 @@
 package io.zarrjet.io.memory;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -56,25 +57,27 @@ public final class Runs {
         return offset;
     }
 
-    /// For a kernel: the bytes in a run, the number of axes, and each one's count and stride. Null for a slice that
-    /// starts elsewhere than at the first run.
+    /// For a kernel: the count of runs on each axis, and last the bytes in one. Null for a slice.
     ///
     /// @throws IndexOutOfBoundsException unless all runs lie within the memory
     public long @Nullable [] grid() {
-        long[] grid = new long[2 + 2 * counts.length];
-        grid[0] = runBytes;
-        grid[1] = counts.length;
+        long[] grid = Arrays.copyOf(counts, counts.length + 1);
+        grid[counts.length] = runBytes;
+        long all = runBytes;
         long low = offset;
         long high = offset + runBytes;
         for (int axis = 0; axis < counts.length; axis++) {
-            grid[2 + 2 * axis] = counts[axis];
-            grid[3 + 2 * axis] = strides[axis];
+            all *= counts[axis];
             long reach = Math.multiplyExact(counts[axis] - 1, strides[axis]);
             low = Math.addExact(low, Math.min(reach, 0));
             high = Math.addExact(high, Math.max(reach, 0));
         }
         Objects.checkFromToIndex(low, high, memory.byteSize());
-        return start == 0 ? grid : null;
+        return size == all ? grid : null;
+    }
+
+    public long stride(int axis) {
+        return strides[axis];
     }
 
     public Runs slice(long position, long length) {
