@@ -117,14 +117,7 @@ public final class ChunkKernel {
             head[at++] = extents[axis];
             head[at++] = strides[axis];
         }
-        long low = target.offset();
-        long high = low + head[ITEM_SIZE];
-        for (int axis = 0; axis < target.rank(); axis++) {
-            long reach = Math.multiplyExact(target.extents()[axis] - 1, target.strides()[axis]);
-            low = Math.addExact(low, Math.min(reach, 0));
-            high = Math.addExact(high, Math.max(reach, 0));
-        }
-        Objects.checkFromToIndex(low, high, target.memory().byteSize());
+        Segments.checkGrid(target.memory(), target.offset(), head[ITEM_SIZE], target.extents(), target.strides());
         return this;
     }
 

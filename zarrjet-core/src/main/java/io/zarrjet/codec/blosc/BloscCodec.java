@@ -121,41 +121,44 @@ public final class BloscCodec implements BlockCodec, KernelCodec {
     @Override
     public long encode(Runs in, MemorySegment out) {
         MemorySegment frame = out.asSlice(0, maxEncodedSize(in.size()));
-        int size = (int) in.size();
-        int blockSize = blockSize(size);
-        int flags = flags(blockSize);
-        long end = level == 0 || size < BloscHeader.MIN_STREAM
-                ? NO_GAIN
-                : encodeBlocks(new BloscHeader(flags, typeSize, size, blockSize, 0), in, frame);
+        BloscHeader header = headerFor((int) in.size());
+        long end = compresses(in.size()) ? encodeBlocks(header, in, frame) : NO_GAIN;
         if (end == NO_GAIN) {
-            flags |= BloscHeader.PLAIN_COPY;
-            end = frame.byteSize();
-            in.read(0, frame.asSlice(BloscHeader.SIZE), size);
+            in.read(0, frame.asSlice(BloscHeader.SIZE), in.size());
+            return finish(header, BloscHeader.PLAIN_COPY, frame.byteSize(), frame);
         }
-        new BloscHeader(flags, typeSize, size, blockSize, (int) end).write(frame);
-        return end;
+        return finish(header, 0, end, frame);
     }
 
     @Override
     public long encodePadded(Runs rows, Padding padding, long size, MemorySegment out) {
-        if (level == 0 || size < BloscHeader.MIN_STREAM) {
+        if (!compresses(size)) {
             return DECLINED;
         }
         MemorySegment frame = out.asSlice(0, maxEncodedSize(size));
-        int blockSize = blockSize((int) size);
-        BloscHeader header = new BloscHeader(flags(blockSize), typeSize, (int) size, blockSize, 0);
+        BloscHeader header = headerFor((int) size);
         long end = BloscKernel.writeBlocks(header, compressor.at(level), rows, padding, frame);
-        if (end == DECLINED || end == NO_GAIN) {
-            return DECLINED;
-        }
-        new BloscHeader(header.flags(), typeSize, (int) size, blockSize, (int) end).write(frame);
-        return end;
+        return end == DECLINED || end == NO_GAIN ? DECLINED : finish(header, 0, end, frame);
     }
 
-    private int flags(int blockSize) {
-        return shuffle
+    private boolean compresses(long size) {
+        return level > 0 && size >= BloscHeader.MIN_STREAM;
+    }
+
+    /// It lacks the encoded size.
+    private BloscHeader headerFor(int size) {
+        int blockSize = blockSize(size);
+        int flags = shuffle
                 | (splits(blockSize) ? 0 : BloscHeader.NOT_SPLIT)
                 | compressor.format << BloscHeader.FORMAT_SHIFT;
+        return new BloscHeader(flags, typeSize, size, blockSize, 0);
+    }
+
+    /// Writes the header of a frame whose other bytes are in place, and returns `end`.
+    private long finish(BloscHeader header, int moreFlags, long end, MemorySegment frame) {
+        new BloscHeader(header.flags() | moreFlags, typeSize, header.decodedSize(), header.blockSize(), (int) end)
+                .write(frame);
+        return end;
     }
 
     private boolean splits(int blockSize) {

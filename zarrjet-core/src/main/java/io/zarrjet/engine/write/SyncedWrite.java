@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 ///
 /// 1. A value that the write covers is encoded and passed to the store, and its memory is given back.
 /// 2. Its commit waits for the disk in the background, in a batch with others. Any other value is updated
-/// as usual, under its lock.
+///    as usual, under its lock.
 /// 3. When all commits have ended, the last steps that they left are taken, equal ones once: for files, each folder
 ///    is synced. Only then does the call return.
 ///

@@ -61,18 +61,13 @@ public final class Runs {
     ///
     /// @throws IndexOutOfBoundsException unless all runs lie within the memory
     public long @Nullable [] grid() {
+        Segments.checkGrid(memory, offset, runBytes, counts, strides);
         long[] grid = Arrays.copyOf(counts, counts.length + 1);
         grid[counts.length] = runBytes;
-        long all = runBytes;
-        long low = offset;
-        long high = offset + runBytes;
-        for (int axis = 0; axis < counts.length; axis++) {
-            all *= counts[axis];
-            long reach = Math.multiplyExact(counts[axis] - 1, strides[axis]);
-            low = Math.addExact(low, Math.min(reach, 0));
-            high = Math.addExact(high, Math.max(reach, 0));
+        long all = 1;
+        for (long factor : grid) {
+            all *= factor;
         }
-        Objects.checkFromToIndex(low, high, memory.byteSize());
         return size == all ? grid : null;
     }
 

@@ -1,6 +1,7 @@
 package io.zarrjet.io.memory;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 
 /// What the paths that every chunk takes need of segments.
 public final class Segments {
@@ -10,6 +11,20 @@ public final class Segments {
     /// short, C code crashes the process, and Java code throws.
     public static boolean suitsC(MemorySegment memory) {
         return memory.isNative() && !memory.isMapped();
+    }
+
+    /// Checks, before a kernel gets them, runs of `runBytes` that lie in a grid whose first is at `offset`.
+    ///
+    /// @throws IndexOutOfBoundsException unless all lie within the memory
+    public static void checkGrid(MemorySegment memory, long offset, long runBytes, long[] counts, long[] strides) {
+        long low = offset;
+        long high = offset + runBytes;
+        for (int axis = 0; axis < counts.length; axis++) {
+            long reach = Math.multiplyExact(counts[axis] - 1, strides[axis]);
+            low = Math.addExact(low, Math.min(reach, 0));
+            high = Math.addExact(high, Math.max(reach, 0));
+        }
+        Objects.checkFromToIndex(low, high, memory.byteSize());
     }
 
     /// With layouts, the JDK goes straight to its copy routine. Without, it has four loops for short runs, which
